@@ -1,0 +1,74 @@
+# Builds $(BUILD)/cleave.so for the compiler $(TARGET_CC), with the host compiler $(CXX).
+#
+#   make
+#   make TARGET_CC=arm-none-eabi-gcc BUILD=build/arm
+
+TARGET_CC ?= gcc
+BUILD ?= build
+CXXFLAGS ?= -O2
+# WERROR=1 turns warnings into errors. It is off for users, whose compiler may be newer than ours.
+WERROR ?=
+
+VERSION := 0.1.0
+PLUGIN := $(BUILD)/cleave.so
+PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin 2>/dev/null)
+
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+objects = $(patsubst %.cc,$(BUILD)/%.o,$(1))
+
+SOURCES := $(call find,plugin,*.cc)
+# These know nothing of GCC, so the unit tests link them.
+PURE_SOURCES := $(filter plugin/math/% plugin/model/%,$(SOURCES))
+GCC_SOURCES := $(filter-out $(PURE_SOURCES),$(SOURCES))
+UNIT_SOURCES := $(call find,testsuite/unit,*.cc)
+
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
+COMMON_FLAGS := -std=gnu++17 -Iplugin $(CPPFLAGS) $(CXXFLAGS)
+# GCC is built without RTTI. Hidden symbols cannot collide with its own.
+PLUGIN_FLAGS := $(COMMON_FLAGS) -fPIC -fno-rtti -fvisibility=hidden
+GCC_FLAGS := $(PLUGIN_FLAGS) -isystem $(PLUGIN_DIR)/include -DCLEAVE_VERSION=\"$(VERSION)\"
+PRECOMPILED := $(BUILD)/precompiled.h
+
+.DELETE_ON_ERROR:
+.PHONY: all clean unit FORCE
+
+all: $(PLUGIN)
+
+$(PLUGIN): $(call objects,$(SOURCES))
+	$(CXX) -shared $(LDFLAGS) -o $@ $^ -lgmp
+
+$(call objects,$(PURE_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
+	@mkdir -p $(@D)
+	$(CXX) $(PLUGIN_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+
+$(call objects,$(GCC_SOURCES)): $(BUILD)/%.o: %.cc $(PRECOMPILED).gch
+	@mkdir -p $(@D)
+	$(CXX) $(GCC_FLAGS) $(WARNINGS) -include $(PRECOMPILED) -MMD -MP -c $< -o $@
+
+# Parsing GCC's headers would otherwise be most of the build.
+$(PRECOMPILED).gch: $(BUILD)/configuration
+	@echo '#include "gcc/gcc.h"' >$(PRECOMPILED)
+	$(CXX) $(GCC_FLAGS) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d -x c++-header $(PRECOMPILED) -o $@
+
+# Changes only when a compiler or a flag does, and then everything is rebuilt.
+$(BUILD)/configuration: FORCE
+	@scripts/check-prerequisites plugin '$(CXX)' '$(TARGET_CC)' $(CPPFLAGS)
+	@mkdir -p $(@D)
+	@{ echo $(CXX) $(GCC_FLAGS) $(LDFLAGS); $(TARGET_CC) --version; } >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+$(call objects,$(UNIT_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
+	@scripts/check-prerequisites unit '$(CXX)' '$(TARGET_CC)' $(CPPFLAGS)
+	@mkdir -p $(@D)
+	$(CXX) $(COMMON_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES) $(PURE_SOURCES))
+	$(CXX) $(LDFLAGS) -o $@ $^ -lgtest_main -lgtest -lgmpxx -lgmp -pthread
+
+unit: $(BUILD)/unit-tests
+	$< --gtest_brief=1
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(patsubst %.cc,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES)) $(PRECOMPILED).gch.d

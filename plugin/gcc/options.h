@@ -1,0 +1,44 @@
+// The -fplugin-arg-cleave-* arguments, and the questions that passes ask of them.
+#pragma once
+
+#include "gcc/gcc.h"
+
+namespace cleave {
+
+enum class Pass { Distribute, Address, Fold };
+
+// Bounds on the work done for one piece of code. Past one, the code is left alone with a remark.
+enum class Limit {
+  LoopStatements,
+  LoopAccesses,
+  NestDepth,
+  GuardTerms,
+  SolverSteps,
+  StackBytes,
+};
+
+// Reads the plugin's arguments. Returns false after reporting the first bad one as an error.
+bool parse_arguments(const plugin_name_args &plugin);
+
+// What `gcc -v --help` prints about the arguments.
+std::string help_text();
+
+// Turns on the dumps named by the `dump` argument. The passes must be registered by now.
+void enable_requested_dumps();
+
+// Whether PASS may change FN: it is not named by `disable`, and FN is not marked CLEAVE_OFF.
+bool pass_enabled(Pass pass, function *fn);
+
+// Whether to make every legal transformation, profitable or not.
+bool forced();
+
+// Counts one transformation towards `limit`. Call it once, just before each change, and do not
+// make the change if it returns false.
+bool claim_transformation();
+
+unsigned limit_of(Limit limit);
+
+// The argument that sets LIMIT, such as "max-depth".
+const char *limit_name(Limit limit);
+
+} // namespace cleave
