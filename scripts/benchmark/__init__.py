@@ -1,0 +1,1 @@
+"""The benchmark driver behind scripts/bench."""

@@ -1,0 +1,73 @@
+"""A whole benchmark run."""
+
+import json
+import shlex
+from argparse import Namespace
+from collections.abc import Sequence
+
+from . import tsvc
+from .arguments import parse_arguments
+from .builds import CLEAVE, REWRITE, STOCK, Build, installed_peers, plugin_build, version_of
+from .measure import measure, progress
+from .process import BenchError
+from .report import Table, as_json, markdown
+from .suites import KERNEL_SUITES, SUITES, select
+
+
+def chosen_builds(args: Namespace) -> list[Build]:
+    builds = [Build(STOCK, args.cc)]
+    builds[0].check()
+    if not args.no_rewrite:
+        builds.append(Build(REWRITE, args.cc, ("-DREWRITTEN",)))
+    if not args.no_plugin:
+        builds.append(plugin_build(args.cc, args.plugin, args.plugin_arg))
+    if not args.no_peers:
+        builds += installed_peers(args.cc, args.clang, args.newest_gcc)
+    for peer in args.peer:
+        if peer.name in (REWRITE, CLEAVE, *(build.name for build in builds)):
+            raise BenchError(f"the column name '{peer.name}' is taken; give --peer another")
+        peer.check()
+        builds.append(peer)
+    return builds
+
+
+def every_suite() -> Sequence[str]:
+    if tsvc.tarball():
+        return SUITES
+    progress("Leaving out tsvc, which needs Debian's package gcc-12-source.")
+    return KERNEL_SUITES
+
+
+def run(args: Namespace) -> list[Table]:
+    if args.json and (args.json.is_dir() or not args.json.parent.is_dir()):
+        raise BenchError(f"--json needs a file in a folder that exists, not {args.json}")
+    builds = chosen_builds(args)
+    for build in builds:
+        command = shlex.join([*build.compiler, *build.options])
+        progress(f"{build.name}: {command}  [{version_of(build.compiler)}]")
+    tables = []
+    for suite in select(args.what or every_suite(), args.elements):
+        rounds = args.rounds or (3 if suite.name == "tsvc" else 7)
+        for flags in args.flags or suite.default_flags(args.levels):
+            tables.append(measure(suite, builds, flags, rounds))
+            print(markdown(tables[-1]), flush=True)
+            if args.json:
+                results = as_json(builds, args.elements, tables)
+                args.json.write_text(json.dumps(results, indent=1) + "\n")
+    if not any(table.rows for table in tables):
+        raise BenchError(f"{shlex.join(args.cc)} lacks the language of every chosen kernel")
+    return tables
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        tables = run(parse_arguments(arguments))
+    except (BenchError, OSError) as error:
+        progress(f"bench: {error}")
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    faults = dict.fromkeys(case for table in tables for case in table.plugin_faults())
+    if faults:
+        progress(f"bench: the plugin broke or changed the results of {', '.join(faults)}")
+    return 1 if faults else 0
