@@ -71,4 +71,17 @@ unit: $(BUILD)/unit-tests
 clean:
 	rm -rf $(BUILD)
 
+# BENCH names suites or kernels; "scripts/bench --help" lists what BENCHFLAGS may hold.
+#
+#   make bench BENCH="loops nests" BENCHFLAGS=--no-peers
+#   make bench NEWEST_GCC=gcc-16
+.PHONY: bench check-bench
+bench: $(PLUGIN)
+	@scripts/bench --cc '$(TARGET_CC)' --plugin $(PLUGIN) \
+	  $(if $(NEWEST_GCC),--newest-gcc '$(NEWEST_GCC)') $(BENCHFLAGS) $(BENCH)
+
+check: check-bench
+check-bench:
+	python3 -m unittest discover -s testsuite/bench
+
 -include $(patsubst %.cc,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES)) $(PRECOMPILED).gch.d
