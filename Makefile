@@ -2,6 +2,9 @@
 #
 #   make
 #   make TARGET_CC=arm-none-eabi-gcc BUILD=build/arm
+#   make check RUNTESTFLAGS='dg.exp=distribute/*'
+#
+# docs/testing.md describes the targets that test and lint.
 
 TARGET_CC ?= gcc
 BUILD ?= build
@@ -30,12 +33,12 @@ GCC_FLAGS := $(PLUGIN_FLAGS) -isystem $(PLUGIN_DIR)/include -DCLEAVE_VERSION=\"$
 PRECOMPILED := $(BUILD)/precompiled.h
 
 .DELETE_ON_ERROR:
-.PHONY: all clean unit FORCE
+.PHONY: all check check-dejagnu check-unit clean demo FORCE
 
 all: $(PLUGIN)
 
-$(PLUGIN): $(call objects,$(SOURCES))
-	$(CXX) -shared $(LDFLAGS) -o $@ $^ -lgmp
+$(PLUGIN): $(call objects,$(SOURCES)) scripts/link-plugin
+	scripts/link-plugin $@ '$(TARGET_CC)' '$(CXX) $(LDFLAGS)' $(filter %.o,$^)
 
 $(call objects,$(PURE_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
 	@mkdir -p $(@D)
@@ -65,8 +68,24 @@ $(call objects,$(UNIT_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
 $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES) $(PURE_SOURCES))
 	$(CXX) $(LDFLAGS) -o $@ $^ -lgtest_main -lgtest -lgmpxx -lgmp -pthread
 
-unit: $(BUILD)/unit-tests
-	$< --gtest_brief=1
+export RUNTESTFLAGS
+RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)'
+
+check: $(PLUGIN) $(BUILD)/unit-tests
+	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
+	@$(RUN_TESTS) unit dejagnu
+
+check-dejagnu: $(PLUGIN)
+	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
+	@$(RUN_TESTS) dejagnu
+
+check-unit: $(BUILD)/unit-tests
+	@$(RUN_TESTS) unit
+
+demo: $(PLUGIN)
+	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
+
+include scripts/lint.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -10,7 +10,8 @@
 /* CLEAVE_OFF void f(void) { ... }
 
    Keeps every cleave pass away from one function. With the plugin loaded the function is not
-   inlined, since its code would then be optimized as part of the caller. */
+   inlined, since its code would then be optimized as part of the caller. An always_inline function
+   is still inlined, and turns cleave off in its callers. */
 #ifdef __has_attribute
 #if __has_attribute(__cleave_off__)
 #define CLEAVE_OFF __attribute__((__cleave_off__))

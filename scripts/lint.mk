@@ -1,0 +1,48 @@
+# `make lint`, which the Makefile includes. Each tool is also a target of its own.
+
+RUFF ?= $(or $(wildcard build/tools/bin/ruff),ruff)
+
+# The files in the tree whose first line matches a pattern.
+scripts_run_by = $(shell find scripts .ci -type f ! -name '*.pyc' -exec \
+  awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME }' {} +)
+
+CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(call find,plugin testsuite/unit,*.h)
+PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite,*.py))
+SHELL_FILES = $(call scripts_run_by,sh$$)
+tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
+
+.PHONY: lint lint-format lint-python lint-shell lint-tidy lint-warnings format
+
+lint: lint-format lint-python lint-shell lint-tidy lint-warnings
+
+lint-format:
+	@clang-format --dry-run --Werror $(CXX_FILES)
+
+lint-python:
+	$(RUFF) check --quiet $(PYTHON_FILES)
+	$(RUFF) format --check --quiet $(PYTHON_FILES)
+	mypy --strict --scripts-are-modules --cache-dir $(BUILD)/mypy $(PYTHON_FILES)
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+lint-tidy: $(call tidied,$(SOURCES) $(UNIT_SOURCES))
+
+# An object is rebuilt when its source or a header changes, and so is checked again just then.
+$(BUILD)/%.tidy: %.cc $(BUILD)/%.o .clang-tidy
+	@echo clang-tidy $<
+	@clang-tidy --quiet $< -- $(if $(filter $<,$(UNIT_SOURCES)),$(COMMON_FLAGS),$(GCC_FLAGS)) \
+	  -fno-caret-diagnostics
+	@touch $@
+
+# Objects built without -Werror may have drawn warnings, so they cannot be reused.
+ifeq ($(WERROR),)
+lint-warnings:
+	$(MAKE) WERROR=1 BUILD=$(BUILD)/werror $@
+else
+lint-warnings: $(PLUGIN) $(BUILD)/unit-tests
+endif
+
+format:
+	@clang-format -i $(CXX_FILES)
+	$(RUFF) format --quiet $(PYTHON_FILES)
