@@ -33,7 +33,7 @@ GCC_FLAGS := $(PLUGIN_FLAGS) -isystem $(PLUGIN_DIR)/include -DCLEAVE_VERSION=\"$
 PRECOMPILED := $(BUILD)/precompiled.h
 
 .DELETE_ON_ERROR:
-.PHONY: all check check-dejagnu check-unit clean demo FORCE
+.PHONY: all check check-dejagnu check-scripts check-unit clean demo FORCE
 
 all: $(PLUGIN)
 
@@ -73,7 +73,7 @@ RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)'
 
 check: $(PLUGIN) $(BUILD)/unit-tests
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
-	@$(RUN_TESTS) unit dejagnu
+	@$(RUN_TESTS) unit scripts dejagnu
 
 check-dejagnu: $(PLUGIN)
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
@@ -81,6 +81,9 @@ check-dejagnu: $(PLUGIN)
 
 check-unit: $(BUILD)/unit-tests
 	@$(RUN_TESTS) unit
+
+check-scripts: $(PLUGIN)
+	@$(RUN_TESTS) scripts
 
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
@@ -94,13 +97,9 @@ clean:
 #
 #   make bench BENCH="loops nests" BENCHFLAGS=--no-peers
 #   make bench NEWEST_GCC=gcc-16
-.PHONY: bench check-bench
+.PHONY: bench
 bench: $(PLUGIN)
 	@scripts/bench --cc '$(TARGET_CC)' --plugin $(PLUGIN) \
 	  $(if $(NEWEST_GCC),--newest-gcc '$(NEWEST_GCC)') $(BENCHFLAGS) $(BENCH)
-
-check: check-bench
-check-bench:
-	python3 -m unittest discover -s testsuite/bench
 
 -include $(patsubst %.cc,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES)) $(PRECOMPILED).gch.d
