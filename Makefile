@@ -69,7 +69,8 @@ $(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES) $(PURE_SOURCES))
 	$(CXX) $(LDFLAGS) -o $@ $^ -lgtest_main -lgtest -lgmpxx -lgmp -pthread
 
 export RUNTESTFLAGS
-RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)'
+JOBS ?= $(shell nproc)
+RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)' --jobs $(JOBS)
 
 check: $(PLUGIN) $(BUILD)/unit-tests
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
