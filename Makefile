@@ -74,7 +74,7 @@ RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)' --jobs $(JOB
 
 check: $(PLUGIN) $(BUILD)/unit-tests
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
-	@$(RUN_TESTS) unit scripts dejagnu
+	@$(RUN_TESTS) unit scripts dejagnu fuzz
 
 check-dejagnu: $(PLUGIN)
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
@@ -85,6 +85,14 @@ check-unit: $(BUILD)/unit-tests
 
 check-scripts: $(PLUGIN)
 	@$(RUN_TESTS) scripts
+
+# The long run; "scripts/fuzz --help" lists what FUZZFLAGS may hold.
+.PHONY: check-fuzz fuzz
+fuzz: $(PLUGIN)
+	@scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz $(FUZZFLAGS)
+
+check-fuzz: $(PLUGIN)
+	@$(RUN_TESTS) fuzz
 
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo

@@ -1,0 +1,1 @@
+"""A differential fuzzer for cleave. docs/fuzzing.md describes it."""

@@ -1,0 +1,102 @@
+"""scripts/fuzz must make sound programs, notice a plugin that does harm, and explain bad input."""
+
+import subprocess
+import unittest
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+FUZZ = Path(__file__).resolve().parents[2] / "scripts" / "fuzz"
+
+# Stands for gcc with a plugin. In place of the plugin it runs HARM on the kernels, and it does not
+# optimize, which keeps these tests quick.
+COMPILER = """#!/bin/sh
+for word; do
+  shift
+  case $word in
+    -fplugin=*) loaded=yes ;;
+    -fplugin-arg-*) ;;
+    kernel.c) source=$word ;;
+    *) set -- "$@" "$word" ;;
+  esac
+done
+if [ "$loaded" ] && [ "$source" ]; then
+  cp kernel.c harmed.c && HARM
+  source=harmed.c
+  case " $* " in *" -c "*) set -- "$@" -o kernel.o ;; esac
+fi
+exec gcc $source "$@" -O0
+"""
+
+
+class FuzzTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.directory = Path(self.enterContext(TemporaryDirectory()))
+        (self.directory / "cleave.so").touch()
+
+    def fuzz(self, *arguments: str, harm: str = "true") -> tuple[int, str]:
+        compiler = self.directory / "cc"
+        compiler.write_text(COMPILER.replace("HARM", harm))
+        compiler.chmod(0o755)
+        fixed = ["--cc", "./cc", "--plugin", "cleave.so", "--batches", "1", "--functions", "3"]
+        done = subprocess.run(
+            [str(FUZZ), *fixed, "--failures", "found", *arguments],
+            cwd=self.directory,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        return done.returncode, done.stdout + done.stderr
+
+    def test_programs_have_no_undefined_behaviour(self) -> None:
+        status, output = self.fuzz("--sanitize", "--functions", "30")
+        self.assertEqual(status, 0, output)
+        self.assertRegex(output, r"30 functions, 0 transformed, 4\d\d trials, 0 failed")
+
+    def test_a_wrong_result_is_saved_alone_and_can_be_reproduced(self) -> None:
+        harm = r"sed -i '/^void moving_bound_1_1/,/^}/s/0\.5f/0.4999999f/' harmed.c"
+        status, output = self.fuzz("--generator", "moving_bound", harm=harm)
+        self.assertEqual(status, 1, output)
+        self.assertIn("FAIL: seed 1, moving_bound_1_1: trial", output)
+        (saved,) = (self.directory / "found").iterdir()
+        self.assertNotIn("moving_bound_1_0", (saved / "kernel.c").read_text())
+        again = subprocess.run(saved / "reproduce", capture_output=True, text=True, check=False)
+        self.assertEqual(again.returncode, 1)
+        self.assertIn("---- trial", again.stdout)
+
+    def test_a_load_past_the_end_is_a_failure(self) -> None:
+        harm = r"sed -i 's/observe(total);/observe(total + 0 * ((volatile unsigned *)b)[516]);/' "
+        status, output = self.fuzz("--generator", "moving_bound", harm=harm + "harmed.c")
+        self.assertEqual(status, 1, output)
+        self.assertIn("died:signal-11", output)
+
+    def test_a_compiler_failure_is_traced_to_its_function(self) -> None:
+        harm = "! grep -q loop_1_2 harmed.c || { echo 'internal compiler error' >&2; exit 4; }"
+        status, output = self.fuzz("--generator", "loop", harm=harm)
+        self.assertEqual(status, 1, output)
+        self.assertIn("loop_1_2: the compiler failed: internal compiler error", output)
+        self.assertIn("1 failed", output)
+
+    def test_remarks_are_counted_by_kind(self) -> None:
+        harm = "echo 'f:3:1: optimized: cleave: distributed into 2 loops, reordered' >&2"
+        status, output = self.fuzz("--min-transformed", "33", harm=harm)
+        self.assertEqual(status, 0, output)
+        self.assertIn("1 distributed, 1 reordered, 0 split", output)
+
+    def test_transforming_too_little_is_a_failure(self) -> None:
+        status, output = self.fuzz("--min-transformed", "1")
+        self.assertEqual(status, 1, output)
+        self.assertIn("fewer than 1% of the functions were transformed", output)
+
+    def test_bad_arguments_are_explained(self) -> None:
+        for arguments, message in [
+            (["--plugin", "absent.so"], "there is no plugin absent.so"),
+            (["--generator", "nests"], "checked_nest"),
+            (["--batches", "0"], "at least 1"),
+            (["--cc", "absent-cc"], "absent-cc"),
+            (["--flags=-fabsent"], "-fabsent"),
+        ]:
+            with self.subTest(arguments):
+                status, output = self.fuzz(*arguments)
+                self.assertEqual(status, 2, output)
+                self.assertIn(message, output)
+                self.assertNotIn("Traceback", output)
