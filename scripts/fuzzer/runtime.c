@@ -181,8 +181,8 @@ static char *place_in_family(int family, long first, long end, long size) {
     zero = other_begin - first + draw(first - end, other_end - other_begin);
   else
     zero += (kind == 3 ? draw(-300, 300) : draw(-4, 4)) * size;
-  /* Align to the largest power of two that divides the size. */
-  return zero - (uintptr_t)zero % (uintptr_t)(size & -size);
+  /* Two elements of one type either coincide or are apart. */
+  return zero - (zero - (arenas[family] + ARENA_BYTES / 2)) % size;
 }
 
 void *buffer(int slot, enum contents contents, size_t element_size, int family) {
