@@ -78,11 +78,12 @@ def choose_flags(seed: int, has_avx2: bool) -> list[str]:
     return [level, "-ffp-contract=off", "-fchecking=2", *usable]
 
 
-def first_difference(expected: list[str], actual: list[str]) -> str:
-    trial = next(
-        n for n, pair in enumerate(zip(expected, actual, strict=False)) if len({*pair}) > 1
-    )
-    return f"trial {trial} gave {actual[trial]} instead of {expected[trial]}"
+def first_difference(actual: list[str], expected: list[str], *excused: list[str]) -> str | None:
+    """Describes the first trial whose result is neither the EXPECTED one nor an EXCUSED one."""
+    for trial, (got, wanted) in enumerate(zip(actual, expected, strict=False)):
+        if got != wanted and all(other[trial : trial + 1] != [got] for other in excused):
+            return f"trial {trial} gave {got} instead of {wanted}"
+    return None
 
 
 class Batch:
@@ -148,10 +149,10 @@ class Batch:
             if wanted[-1].startswith("died"):
                 cause = f"the generator made a faulty program, which {wanted[-1]}"
                 self.tally.failures.append(self.save([case], cause))
-            elif got != wanted:
-                same_as_stock = got == stock[case.name]
-                reports = self.tally.stock_faults if same_as_stock else self.tally.failures
-                reports.append(self.save([case], first_difference(wanted, got)))
+            elif difference := first_difference(got, wanted, stock[case.name]):
+                self.tally.failures.append(self.save([case], difference))
+            elif difference := first_difference(got, wanted):
+                self.tally.stock_faults.append(self.save([case], difference))
 
     def save(self, cases: list[Case], cause: str) -> str:
         """Writes CASES out with a script that repeats the comparison, and returns a report."""

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..case import Generator
-from . import loops, moving_bounds, nests
+from . import loops, moving_bounds, nests, reused_storage
 
 
 class Entry(NamedTuple):
@@ -18,4 +18,5 @@ GENERATORS = {
     "checked_loop": Entry(loops.generate_checked, 5),
     "checked_nest": Entry(nests.generate_checked, 3),
     "moving_bound": Entry(moving_bounds.generate, 1),
+    "reused_storage": Entry(reused_storage.generate, 1),
 }

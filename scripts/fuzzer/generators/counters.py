@@ -2,7 +2,7 @@
 
 from random import Random
 
-from .program import Loop, Node, Program, chance, control, plus
+from .program import Loop, Node, Program, Statement, chance, control, plus
 
 COUNTER_TYPES = {
     "int": 20,
@@ -22,6 +22,12 @@ HEADERS = {
     "for ({t} i = {n}; i > {low}; i--)": 3,
     "for ({t} i = {n}; i-- > {low};)": 2,
     "for ({t} i = {n}; i >= {low} + {step}; i -= {step})": 2,
+}
+EXTREME_BASES = {
+    "int": ["INT32_MIN", "INT32_MAX - ({n} > 20 ? {n} : 20)"],
+    "long": ["INT64_MIN", "INT64_MAX - ({n} > 20 ? {n} : 20)"],
+    "unsigned": ["-draw(0, 2 * {n})", "INT32_MAX - draw(0, {n})"],
+    "size_t": ["-draw(0, 2 * {n})", "INT64_MAX - draw(0, {n})"],
 }
 # Subscripts, by how often each is used. {o} is the counter with a small offset.
 SUBSCRIPTS = {
@@ -71,6 +77,7 @@ class Counters:
         self.unusual = [weighted(rng, SUBSCRIPTS) for _ in range(rng.choice([0, 0, 0, 1, 1, 1, 3]))]
         # For each further counter: its declaration, and its step at the end of the body.
         self.extra: dict[str, tuple[str, str]] = {}
+        self.skips = False  # Whether the body jumps to the label `next`, at its end.
 
     def __getitem__(self, key: str) -> str:
         """Fills a field of a subscript or header, declaring what it needs."""
@@ -107,10 +114,22 @@ class Counters:
             return self.rng.choice(self.unusual).format_map(self)
         return self.near()
 
+    def loop_at_an_extreme(self, body: list[Node]) -> Loop:
+        """A loop whose real counter is near a limit of its type, or wraps there if unsigned."""
+        draw = self.rng.choice(EXTREME_BASES[self.type]).format(n=f"(long){self.n}")
+        base = self.program.parameter("base", self.type, draw)
+        test = "<" if self.type in ("int", "long") else self.rng.choice(["<", "!="])
+        end = f"{base} + ({self.type}){self.n}"
+        header = f"for ({self.type} far = {base} + {self.low}; far {test} {end}; far++)"
+        return Loop(header, [control(f"{self.type} i = far - {base};"), *body])
+
     def loop(self, body: list[Node], pointer: str | None) -> list[Node]:
         """The loop around BODY. If POINTER names a flat array, a pointer into it ends the loop."""
-        body = [*body, *(control(step) for _, step in self.extra.values())]
+        label = [Statement("next:;")] if self.skips else []
+        body = [*body, *label, *(control(step) for _, step in self.extra.values())]
         before: list[Node] = [control(declaration) for declaration, _ in self.extra.values()]
+        if pointer is None and self.type in EXTREME_BASES and chance(self.rng, 0.06):
+            return [*before, self.loop_at_an_extreme(body)]
         if pointer is None:
             return [*before, Loop(weighted(self.rng, HEADERS).format_map(self), body)]
         test = self.rng.choice(["<", "!="])

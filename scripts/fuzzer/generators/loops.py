@@ -16,6 +16,7 @@ from .values import (
     Arithmetic,
     arithmetic_type,
     choose_elements,
+    combine,
     constant,
     observation,
     place,
@@ -23,6 +24,7 @@ from .values import (
 )
 
 GLOBAL_ELEMENTS = 3000
+JUMPS = ["goto next;", "goto next;", "if ((i & 63) == 50) break;"]
 
 
 class LoopBuilder:
@@ -130,6 +132,39 @@ class LoopBuilder:
         step = Statement(f"{count}++;", walked=f"{count}++;")
         return If(self.arithmetic.condition(), [store, step], [])
 
+    def copy(self) -> Node:
+        """Assigns a whole element, which may be a struct."""
+        array = self.next_output()
+        source = self.rng.choice(
+            [a for a in self.inputs + self.outputs if a.element == array.element]
+        )
+        to, origin = Access(array, ("i",)), Access(source, (self.counters.near(),))
+        return Statement(f"{to.text()} = {origin.text()};", (to, origin))
+
+    def call(self) -> Node:
+        """Hides a read of an earlier store in a call, or behind `restrict` that holds per call."""
+        array = self.next_output()
+        if array.element.fields[0][0]:
+            return self.copy()
+        c_type = array.element.definition
+        target = self.element_of(array, "i")
+        source = self.element_of(array, self.rng.choice(["i - 1", "i + 1"]))
+        if chance(self.rng, 0.3):
+            peek = self.program.helper(
+                f"__attribute__((pure, noinline)) {c_type} NAME({c_type} *p) {{ return *p; }}"
+            )
+            return self.arithmetic.assign(target, combine(f"{peek}(&{{}})", c_type, source))
+        step = self.program.helper(
+            f"static inline void NAME({c_type} *restrict to, {c_type} *restrict from)"
+            " { *to = *to / 4 + *from / 2; }"
+        )
+        return statement(f"{step}(&{{}}, &{{}});", target, source)
+
+    def jump(self) -> Node:
+        """Skips the rest of the body, or of the loop."""
+        self.counters.skips = True
+        return If(self.arithmetic.condition(), [Statement(self.rng.choice(JUMPS))], [])
+
     def branch(self) -> Node:
         on_counters = chance(self.rng, 0.3)
         if on_counters:
@@ -149,6 +184,9 @@ class LoopBuilder:
             self.signed_sum: 2,
             self.scatter: 4,
             self.compress: 1,
+            self.copy: 2,
+            self.call: 2,
+            self.jump: 2,
             self.branch: 10,
         }
         return [make() for make in self.rng.choices(list(makers), list(makers.values()), k=count)]

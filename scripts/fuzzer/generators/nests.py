@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from ..case import Case
-from .program import Access, Array, If, Layout, Loop, Node, Program, Value, chance, plus
+from .program import Access, Array, If, Layout, Loop, Node, Program, Value, chance, control, plus
 from .render import render
 from .values import (
     Arithmetic,
@@ -57,6 +57,11 @@ class NestBuilder:
         self.inputs: list[Array] = []
         self.homes: dict[Array, tuple[str, ...]] = {}
         self.scalar_count = 0
+        self.has_conditional_loops = chance(rng, 0.6)
+        self.counters_outlive = chance(rng, 0.08)
+        # Declarations ahead of the whole nest, and the uses of their last values.
+        self.before: list[Node] = []
+        self.after: list[Node] = []
 
     def choose_sizes(self) -> dict[str, str]:
         """The size that bounds each counter."""
@@ -193,7 +198,10 @@ class NestBuilder:
         if scope.counters and chance(self.rng, 0.22):
             outer = plus(self.rng.choice(scope.counters), self.rng.choice([0, 1]))
             low, high = (outer, high) if chance(self.rng, 0.5) else (low, outer)
-        start = f"for ({self.type} {counter} ="
+        elif scope.counters and chance(self.rng, 0.04):
+            band = plus(self.rng.choice(scope.counters), 3)
+            high = f"({band} < {high} ? {band} : {high})"
+        start = f"for ({'' if self.counters_outlive else self.type + ' '}{counter} ="
         if not chance(self.rng, 0.12):
             step = " += 2" if chance(self.rng, 0.05) else "++"
             return f"{start} {low}; {counter} < {high}; {counter}{step})"
@@ -201,12 +209,35 @@ class NestBuilder:
             return f"{start} {high} - 1; {counter} >= {low}; {counter}--)"
         return f"{start} {high}; {counter}-- > {low};)"
 
+    def running_store(self, scope: Scope) -> list[Node]:
+        """A store through an index that counts on from one row to the next."""
+        index = f"at{len(self.before)}"
+        self.before.append(control(f"{self.type} {index} = 1;"))
+        array = self.program.add_array(self.rng.choice(self.elements), Layout.FLAT)
+        previous = place(self.rng, Access(array, (f"{index} - 1",)))
+        target = place(self.rng, Access(array, (index,)))
+        store = self.arithmetic(scope).assign(target, previous if chance(self.rng, 0.3) else None)
+        return [store, control(f"{index}++;")]
+
+    def last_value(self, scope: Scope) -> Node:
+        """Sets a scalar that is read after the nest."""
+        scalar, declaration = self.declare(Scope(), constant_chance=1)
+        self.before.append(declaration)
+        self.after.append(observation(scalar))
+        return self.perhaps_conditional(self.arithmetic(scope).assign(scalar), scope)
+
     def innermost_body(self, scope: Scope) -> list[Node]:
         updates = [self.arithmetic(scope).accumulate(total) for total in scope.accumulators]
         body = [self.perhaps_conditional(update, scope) for update in updates]
         if chance(self.rng, 0.3):  # The running values are read as well, as in a scan.
             scope = replace(scope, scalars=scope.scalars + scope.accumulators)
-        return body + self.stores(scope, [0, 0, 0, 1] if body else [1, 1, 2, 3])
+        body += self.stores(scope, [0, 0, 0, 1] if body else [1, 1, 2, 3])
+        if chance(self.rng, 0.05):
+            body.append(self.last_value(scope))
+        # Under a condition on data, the driver could not follow the index.
+        if not self.has_conditional_loops and chance(self.rng, 0.06):
+            body += self.running_store(scope)
+        return body
 
     def body(self, scope: Scope, level: int, depth: int) -> list[Node]:
         """What the loop at LEVEL holds, in a nest that is DEPTH deep here."""
@@ -234,7 +265,8 @@ class NestBuilder:
             steps = self.program.parameter("steps", "int", "draw(0, 3)")
             header, inner = f"for (int t = 0; t < {steps}; t++)", replace(inner, counters=())
         nodes = [declaration for _, declaration in declared]
-        nodes.append(self.perhaps_conditional(Loop(header, self.body(inner, level, depth)), scope))
+        loop = Loop(header, self.body(inner, level, depth))
+        nodes.append(self.perhaps_conditional(loop, scope) if self.has_conditional_loops else loop)
         for total in totals:
             if scope.counters:
                 nodes.append(self.arithmetic(scope).assign(self.target(scope), total))
@@ -243,7 +275,12 @@ class NestBuilder:
         return nodes
 
     def build(self) -> Program:
-        self.program.body = self.loop(Scope(), 0, self.depth)
+        if self.counters_outlive:
+            for counter in COUNTERS[: self.depth]:
+                self.before.append(control(f"{self.type} {counter} = 77;"))
+                self.after.append(observation(Value(counter, self.type)))
+        nest = self.loop(Scope(), 0, self.depth)
+        self.program.body = [*self.before, *nest, *self.after]
         return self.program
 
 

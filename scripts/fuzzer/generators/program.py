@@ -115,11 +115,19 @@ class Program:
     parameters: list[Parameter] = field(default_factory=list)
     arrays: list[Array] = field(default_factory=list)
     body: list[Node] = field(default_factory=list)
+    # The definitions of functions that the kernel calls.
+    helpers: list[str] = field(default_factory=list)
 
     def parameter(self, name: str, c_type: str, draw: str) -> str:
         """Declares NAME on its first use, and returns it."""
         if all(parameter.name != name for parameter in self.parameters):
             self.parameters.append(Parameter(name, c_type, draw))
+        return name
+
+    def helper(self, definition: str) -> str:
+        """Adds a function whose name is NAME in DEFINITION, and returns its real name."""
+        name = f"{self.name}_helper{len(self.helpers)}"
+        self.helpers.append(definition.replace("NAME", name))
         return name
 
     def add_array(self, element: Element, layout: Layout) -> Array:

@@ -110,6 +110,7 @@ class Renderer:
 
     def kernel(self) -> Iterator[str]:
         yield from (f"{declaration};" for declaration in self.globals())
+        yield from self.program.helpers
         body = list(self.code(self.program.body))
         if self.members:
             member = re.compile(rf"\b({'|'.join(self.members)})\b")

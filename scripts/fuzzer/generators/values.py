@@ -125,7 +125,11 @@ class Arithmetic:
     def condition(self) -> Value:
         value = self.operand()
         tests = ["{} > 0", "{} < 0.5f"] if value.type in REALS else ["{} & 4", "({} & 7) != 0"]
-        return combine(self.rng.choice(tests), "int", value)
+        test = combine(self.rng.choice(tests), "int", value)
+        if chance(self.rng, 0.15):
+            template = self.rng.choice(["({}) && ({})", "({}) || ({})"])
+            return combine(template, "int", test, self.condition())
+        return test
 
     def assign(self, target: Value, source: Value | None = None) -> Statement:
         """Sets TARGET to a new expression, which involves SOURCE if that is given."""
