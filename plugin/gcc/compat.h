@@ -37,4 +37,20 @@ inline std::vector<class loop *> loops_of(function *fn, unsigned flags) {
   return loops;
 }
 
+// The least and greatest values recorded for the integer NAME, wherever it is used. GCC 12 replaced
+// get_range_info.
+inline std::optional<std::pair<wide_int, wide_int>> recorded_bounds(tree name) {
+  if (!SSA_NAME_RANGE_INFO(name))
+    return std::nullopt;
+  int_range<2> range;
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  get_global_range_query()->range_of_expr(range, name);
+#else
+  get_range_info(name, range);
+#endif
+  if (range.undefined_p() || range.varying_p())
+    return std::nullopt;
+  return std::pair<wide_int, wide_int>(range.lower_bound(), range.upper_bound());
+}
+
 } // namespace cleave

@@ -32,12 +32,16 @@ constexpr LimitRow limit_table[] = {
     {Limit::GuardTerms, "max-guard-terms", 64, "terms in a run-time guard"},
     {Limit::SolverSteps, "max-solver-steps", 20000, "solver steps for one question"},
     {Limit::StackBytes, "max-stack-bytes", 16384, "bytes of stack for a loop's buffers"},
+    {Limit::ProverSteps, "max-prover-steps", 400000, "solver steps for the proofs in a function"},
+    {Limit::BranchSteps, "max-branch-steps", 4000,
+     "of those, steps for branches that are not checks, in a small function"},
 };
 
 struct Settings {
   std::set<Pass> disabled;
   std::set<Pass> dumped;
   bool force = false;
+  bool late_builtin = false;
   // How many more transformations may be made; absent if there is no `limit`.
   std::optional<unsigned> transformations_left;
   // Only the limits that were given as arguments.
@@ -140,11 +144,13 @@ bool parse_argument(const Argument &argument) {
     return parse_passes(argument, settings.dumped);
   if (argument.key == "force")
     return parse_flag(argument, settings.force);
+  if (argument.key == "late-builtin")
+    return parse_flag(argument, settings.late_builtin);
   if (argument.key == "limit")
     return parse_number(argument, settings.transformations_left.emplace());
   if (const LimitRow *row = row_named(limit_table, argument.key))
     return parse_number(argument, settings.limits[row->limit]);
-  error("unknown argument %qs; the arguments are disable, dump, force, limit, %s",
+  error("unknown argument %qs; the arguments are disable, dump, force, late-builtin, limit, %s",
         argument.option.c_str(), names_in(limit_table).c_str());
   return false;
 }
@@ -187,6 +193,7 @@ std::string help_text() {
   text += help_line("disable=PASS,...", "turn off passes: " + names_in(pass_table));
   text += help_line("dump=PASS,...", "write the detailed dumps of passes");
   text += help_line("force", "make every legal transformation, profitable or not");
+  text += help_line("late-builtin", "let __builtin_constant_p wait as cleave_constant_p does");
   text += help_line("limit=N", "make only the first N transformations");
   for (const LimitRow &row : limit_table)
     text += help_line(std::string(row.name) + "=N",
@@ -208,6 +215,8 @@ bool pass_enabled(Pass pass, function *fn) {
 }
 
 bool forced() { return settings.force; }
+
+bool late_builtin() { return settings.late_builtin; }
 
 bool claim_transformation() {
   std::optional<unsigned> &left = settings.transformations_left;

@@ -15,6 +15,8 @@ enum class Limit {
   GuardTerms,
   SolverSteps,
   StackBytes,
+  ProverSteps,
+  BranchSteps,
 };
 
 // Reads the plugin's arguments. Returns false after reporting the first bad one as an error.
@@ -31,6 +33,9 @@ bool pass_enabled(Pass pass, function *fn);
 
 // Whether to make every legal transformation, profitable or not.
 bool forced();
+
+// Whether __builtin_constant_p waits for its answer as long as cleave_constant_p does.
+bool late_builtin();
 
 // Counts one transformation towards `limit`. Call it once, just before each change, and do not
 // make the change if it returns false.

@@ -1,0 +1,73 @@
+// Which SSA names the prover looks through, and which unknowns each one is computed from.
+//
+// A name whose definition is not looked through is a leaf: a parameter, a load, a call, a PHI, or
+// the root of too large an expression. Two conditions can bear on each other only through leaves.
+#pragma once
+
+#include "gcc/gcc.h"
+
+#include "analysis/facts/problem.h"
+
+namespace cleave::facts {
+
+// Whether VALUE is an integer or a pointer that the prover can reason about.
+bool is_tracked(const_tree value);
+// Whether NAME has been given no value, so that each use of it may see a different one.
+bool is_undefined(const_tree name);
+Integer integer_of(const wide_int &bits, signop sign);
+// The value of an INTEGER_CST, read in its own type or as signed.
+Integer integer_of(const_tree constant);
+Integer signed_integer_of(const_tree constant);
+// Every value that the bits of TYPE can hold.
+Range range_of_type(const_tree type);
+
+// The assignment or the PHI that defines VALUE, or null.
+gassign *assignment_of(const_tree value);
+gphi *phi_of(const_tree value);
+
+// The checked addition, subtraction or multiplication of which ASSIGN takes one result, or null.
+gcall *overflow_call_of(const gassign *assign);
+// The pointer that ADDRESS, an ADDR_EXPR, is a constant number of bytes from: an SSA name or a
+// declaration. Null if there is none.
+tree address_base(tree address, Integer &offset);
+
+// A small set of leaves, as SSA versions. Once it is full, further ones are dropped.
+class Leaves {
+public:
+  void insert(unsigned version);
+  void insert(const Leaves &other);
+  bool contains(unsigned version) const { return std::find(begin(), end(), version) != end(); }
+  bool intersects(const Leaves &other) const;
+  std::size_t size() const { return size_; }
+  const unsigned *begin() const { return versions_.data(); }
+  const unsigned *end() const { return versions_.data() + size_; }
+
+private:
+  std::array<unsigned, 15> versions_{};
+  unsigned size_ = 0;
+};
+
+// What a value is computed from.
+struct Expression {
+  Leaves leaves;
+  unsigned operations = 0;     // Counted as in a tree. Zero for a leaf or a constant.
+  bool repeats_a_leaf = false; // As in x - (x & 7).
+
+  void include(const Expression &operand);
+};
+
+class Names {
+public:
+  Expression expression_of(tree value);
+  // The definition of VALUE if the prover looks through it, or null.
+  gassign *definition_of(tree value);
+
+private:
+  const Expression *find(const_tree name) const;
+  void analyse(tree root);
+
+  std::vector<unsigned> slots_; // By SSA version: 1 + an index into expressions_, or 0.
+  std::vector<Expression> expressions_;
+};
+
+} // namespace cleave::facts

@@ -1,0 +1,205 @@
+#include "gcc/gcc.h"
+
+#include "analysis/facts/prover.h"
+#include "analysis/facts/search.h"
+#include "analysis/facts/wording.h"
+
+namespace cleave {
+
+using namespace facts;
+
+struct Prover::State : Knowledge {
+  using Knowledge::Knowledge;
+};
+
+namespace {
+
+// How far up the chain of facts `is_promising` looks.
+constexpr unsigned most_facts_scanned = 256;
+
+bool is_readable(const Comparison &comparison) {
+  return is_tracked(comparison.lhs) && is_tracked(comparison.rhs);
+}
+
+Formula encode(Encoder &encoder, const Comparison &comparison) {
+  return encoder.compare(comparison.code, comparison.lhs, comparison.rhs);
+}
+
+// OPERATION done on unbounded integers, if it is one that can wrap.
+std::optional<Value> unbounded_result(Encoder &encoder, const gassign *operation) {
+  const tree_code code = gimple_assign_rhs_code(operation);
+  tree first = gimple_assign_rhs1(operation);
+  tree second = gimple_assign_rhs2(operation);
+  if (!is_tracked(first) || (second && !is_tracked(second)))
+    return std::nullopt;
+  const Value a = encoder.exact(first);
+  const bool by_constant = second && TREE_CODE(second) == INTEGER_CST;
+  switch (code) {
+  CASE_CONVERT:
+    return a;
+  case NEGATE_EXPR:
+    return a * -1;
+  case PLUS_EXPR:
+    return by_constant ? a + signed_integer_of(second) : a + encoder.exact(second);
+  case MINUS_EXPR:
+    return a - encoder.exact(second);
+  case MULT_EXPR:
+    return encoder.problem().multiply(a, encoder.exact(second));
+  case LSHIFT_EXPR:
+    if (!by_constant || !wi::ltu_p(wi::to_widest(second), TYPE_PRECISION(TREE_TYPE(first))))
+      return std::nullopt;
+    return a * Integer::power_of_two(TREE_INT_CST_LOW(second));
+  default:
+    return std::nullopt;
+  }
+}
+
+// Words for the fewest reasons that still refute what ENCODE builds, given FACTS.
+std::vector<std::string> explain_refutation(Knowledge &knowledge, const Fact *facts,
+                                            const std::function<Formula(Encoder &)> &encode) {
+  knowledge.budget = Budget(limit_of(Limit::ProverSteps));
+  std::vector<Reason> ignored;
+  std::vector<Reason> used;
+  const auto attempt = [&] {
+    Search search(knowledge, facts, ignored);
+    const bool refuted = search.refutes(encode(search.encoder()));
+    if (refuted || ignored.empty())
+      used = search.reasons();
+    return refuted;
+  };
+  attempt();
+  // The last to be drawn in are the furthest from the question, so they go first.
+  for (std::vector<Reason> untried = used; !untried.empty(); untried.pop_back()) {
+    ignored.push_back(untried.back());
+    if (!attempt())
+      ignored.pop_back();
+  }
+  std::vector<std::string> texts;
+  for (const auto &[fact, index] : used) {
+    if (fact->kind == Fact::Kind::Branch) {
+      texts.push_back(branch_text(fact->way));
+    } else if (const auto *invariants = knowledge.induction.invariants_of(fact->block)) {
+      if (index < invariants->size())
+        texts.push_back(invariant_text((*invariants)[index]));
+    }
+  }
+  return texts;
+}
+
+} // namespace
+
+Prover::Prover(function *fn) : function_(fn) {}
+
+Prover::~Prover() = default;
+
+Prover::State &Prover::state() {
+  if (!state_) {
+    calculate_dominance_info(CDI_DOMINATORS);
+    state_ = std::make_unique<State>(function_);
+  }
+  state_->limit_reached.reset();
+  return *state_;
+}
+
+bool Prover::cannot_wrap(const gassign *operation, const gimple *at) {
+  tree result = gimple_assign_lhs(operation);
+  if (!is_tracked(result))
+    return false;
+  State &known = state();
+  Search search(known, known.context.facts_in(gimple_bb(at)));
+  const std::optional<Value> value = unbounded_result(search.encoder(), operation);
+  const Range range = range_of_type(TREE_TYPE(result));
+  return value && search.refutes(!(at_least(*value, range.low) & at_most(*value, range.high)));
+}
+
+std::optional<bool> Prover::decide(const Comparison &comparison, basic_block block) {
+  if (!is_readable(comparison))
+    return std::nullopt;
+  State &known = state();
+  Search search(known, known.context.facts_in(block));
+  const Formula condition = encode(search.encoder(), comparison);
+  const bool never_true = search.refutes(condition);
+  const bool never_false = search.refutes(!condition);
+  if (never_true == never_false)
+    return std::nullopt;
+  return never_false;
+}
+
+std::optional<Integer> Prover::value_of(tree value, basic_block block) {
+  if (!is_tracked(value))
+    return std::nullopt;
+  State &known = state();
+  Search search(known, known.context.facts_in(block));
+  const Value unknown = search.encoder().exact(value);
+  // If there is only one value, any witness has it.
+  if (search.refutes(Formula::constant(true)))
+    return std::nullopt;
+  std::vector<Integer> candidates{0, 1};
+  if (const std::optional<std::vector<Integer>> &witness = search.witness())
+    candidates = {evaluate(unknown.form, *witness)};
+  const Range range = range_of_type(TREE_TYPE(value));
+  for (const Integer &candidate : candidates)
+    if (candidate >= range.low && candidate <= range.high &&
+        search.refutes(!equal(unknown, Value::constant(candidate))))
+      return candidate;
+  return std::nullopt;
+}
+
+bool Prover::is_never_taken(edge way) {
+  State &known = state();
+  const Fact *before = known.context.facts_in(way->src);
+  if (known.context.facts_on(way) == before)
+    return false;
+  Search search(known, before);
+  return search.refutes(search.encoder().taken(way)) && !search.refutes(Formula::constant(true));
+}
+
+bool Prover::is_promising(const Comparison &comparison, basic_block block) {
+  if (!is_readable(comparison))
+    return false;
+  State &known = state();
+  Expression whole = known.names.expression_of(comparison.lhs);
+  whole.include(known.names.expression_of(comparison.rhs));
+  Leaves constrained;
+  bool only_ranges = true;
+  unsigned count = 0;
+  for (const Fact *fact = known.context.facts_in(block); fact && count < most_facts_scanned;
+       fact = fact->outer, ++count)
+    for (const unsigned leaf : whole.leaves)
+      if (fact->leaves.contains(leaf)) {
+        constrained.insert(leaf);
+        only_ranges &= fact->is_range;
+      }
+  if (whole.repeats_a_leaf)
+    return true;
+  tree left = plain_leaf(known.names, comparison.lhs);
+  tree right = plain_leaf(known.names, comparison.rhs);
+  // A side about which nothing is known can tip the comparison either way.
+  for (tree side : {left, right})
+    if (side && !constrained.contains(SSA_NAME_VERSION(side)))
+      return false;
+  return constrained.size() > 0 && !(only_ranges && left && whole.leaves.size() == 1);
+}
+
+std::vector<std::string> Prover::explain(const Comparison &proved, basic_block block) {
+  State &known = state();
+  return explain_refutation(known, known.context.facts_in(block),
+                            [&](Encoder &encoder) { return !encode(encoder, proved); });
+}
+
+std::vector<std::string> Prover::explain_never_taken(edge way) {
+  State &known = state();
+  return explain_refutation(known, known.context.facts_in(way->src),
+                            [&](Encoder &encoder) { return encoder.taken(way); });
+}
+
+void Prover::ration(unsigned long steps) {
+  Budget &budget = state().budget;
+  budget = Budget(std::min(steps, budget.remaining()));
+}
+
+const char *Prover::limit_reached() const {
+  return state_ && state_->limit_reached ? limit_name(*state_->limit_reached) : nullptr;
+}
+
+} // namespace cleave

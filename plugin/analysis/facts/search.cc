@@ -1,0 +1,238 @@
+#include "gcc/gcc.h"
+
+#include "analysis/facts/search.h"
+#include "analysis/facts/witness.h"
+
+namespace cleave::facts {
+namespace {
+
+// Leaving out facts is always safe. These keep one step of the search small.
+constexpr std::size_t longest_chain = 256;
+constexpr std::size_t most_variables = 48;
+constexpr std::size_t most_drawn_facts = 40;
+constexpr unsigned deepest_case = 48;
+// What translating one fact costs, in the solver's steps.
+constexpr unsigned long steps_per_fact = 4;
+
+template <class T> bool contains(const std::vector<T> &items, const T &item) {
+  return std::find(items.begin(), items.end(), item) != items.end();
+}
+
+} // namespace
+
+Search::Scope::Scope(Search &search)
+    : search_(search), encoder_(search.encoder_.mark()), pending_(search.pending_.size()),
+      drawn_(search.drawn_.size()), arrivals_(search.arrivals_.size()),
+      links_(search.links_.size()), splits_(search.splits_.size()) {}
+
+Search::Scope::~Scope() {
+  for (std::size_t i = drawn_; i < search_.drawn_.size(); ++i)
+    search_.pending_[search_.drawn_[i]].is_drawn = false;
+  search_.encoder_.roll_back(encoder_);
+  truncate(search_.pending_, pending_);
+  truncate(search_.drawn_, drawn_);
+  truncate(search_.arrivals_, arrivals_);
+  truncate(search_.links_, links_);
+  truncate(search_.splits_, splits_);
+}
+
+Search::Search(Knowledge &knowledge, const Fact *facts, std::vector<Reason> ignored)
+    : knowledge_(knowledge), encoder_(knowledge.names), ignored_(std::move(ignored)) {
+  add_pending(facts, nullptr);
+}
+
+void Search::add_pending(const Fact *innermost, const Fact *end) {
+  std::size_t count = 0;
+  for (const Fact *fact = innermost; fact != end && count < longest_chain; fact = fact->outer) {
+    pending_.push_back({fact, false});
+    ++count;
+  }
+}
+
+bool Search::is_relevant(const Pending &pending) const {
+  const Leaves &leaves = pending.fact->leaves;
+  const std::vector<unsigned> &known = encoder_.leaves();
+  return !pending.is_drawn && std::find_first_of(leaves.begin(), leaves.end(), known.begin(),
+                                                 known.end()) != leaves.end();
+}
+
+void Search::mark_drawn(std::size_t index) {
+  pending_[index].is_drawn = true;
+  drawn_.push_back(index);
+}
+
+// Whether REASON may be used. If so, it is recorded and paid for.
+bool Search::admit(const Reason &reason) {
+  if (contains(ignored_, reason))
+    return false;
+  if (!contains(reasons_, reason))
+    reasons_.push_back(reason);
+  budget_.spend(steps_per_fact);
+  return true;
+}
+
+// Adds a pending fact to the problem, unless that would take a case split or an induction.
+bool Search::draw_fact(std::size_t index) {
+  const Fact *fact = pending_[index].fact;
+  if (fact->kind == Fact::Kind::Join)
+    return false;
+  if (fact->kind == Fact::Kind::Branch) {
+    if (admit({fact, 0}))
+      encoder_.problem().require(encoder_.taken(fact->way));
+  } else {
+    const std::vector<Invariant> *invariants = knowledge_.induction.invariants_of(fact->block);
+    if (!invariants)
+      return false;
+    for (std::size_t i = 0; i < invariants->size(); ++i)
+      if (admit({fact, i}))
+        encoder_.problem().require(encode_invariant(encoder_, (*invariants)[i], fact->block));
+  }
+  mark_drawn(index);
+  return true;
+}
+
+// Equates the PHIs in use with their arguments, where the case fixes the edge. Returns whether
+// there were any.
+bool Search::link_phis() {
+  const std::size_t before = links_.size();
+  for (std::size_t i = 0; !arrivals_.empty() && i < encoder_.leaves().size(); ++i) {
+    const unsigned version = encoder_.leaves()[i];
+    const gphi *phi = phi_of(ssa_name(version));
+    if (!phi || contains(links_, version))
+      continue;
+    for (edge way : arrivals_) {
+      if (way->dest != gimple_bb(phi) || !is_tracked(gimple_phi_arg_def(phi, way->dest_idx)))
+        continue;
+      links_.push_back(version);
+      const Value argument = encoder_.exact(gimple_phi_arg_def(phi, way->dest_idx));
+      encoder_.problem().require(equal(encoder_.exact(ssa_name(version)), argument));
+    }
+  }
+  return links_.size() > before;
+}
+
+void Search::draw_relevant_facts() {
+  for (bool grew = true; grew;) {
+    grew = link_phis();
+    for (std::size_t i = 0; i < pending_.size(); ++i) {
+      if (encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts)
+        return;
+      if (is_relevant(pending_[i]))
+        grew |= draw_fact(i);
+    }
+  }
+}
+
+// The shortest clause that the witness violates, and the newest among those. Without a witness,
+// any clause may be the violated one.
+std::optional<std::size_t> Search::choose_clause() const {
+  const std::deque<Formula> &clauses = encoder_.problem().clauses();
+  std::optional<std::size_t> best;
+  for (std::size_t i = clauses.size(); i-- > 0;)
+    if ((!best || clauses[i].parts().size() < clauses[*best].parts().size()) &&
+        !contains(splits_, i) && !(witness_ && clauses[i].holds_at(*witness_)))
+      best = i;
+  return best;
+}
+
+std::optional<std::size_t> Search::choose_pending(Fact::Kind kind) const {
+  for (std::size_t i = 0; i < pending_.size(); ++i)
+    if (pending_[i].fact->kind == kind && is_relevant(pending_[i]))
+      return i;
+  return std::nullopt;
+}
+
+bool Search::refutes(const Formula &formula) {
+  witness_.reset();
+  if (formula.is_constant(false))
+    return true;
+  const unsigned long most = limit_of(Limit::SolverSteps);
+  const unsigned long allowed = std::min(most, knowledge_.budget.remaining());
+  budget_ = Budget(allowed);
+  // What this draws in is the same for a formula and its negation, so it outlives the scope.
+  if (!budget_.exhausted())
+    draw_relevant_facts();
+  const Scope scope(*this);
+  encoder_.problem().require(formula);
+  const bool refuted = refute();
+  knowledge_.budget.spend(allowed - budget_.remaining());
+  if (!refuted && budget_.exhausted())
+    knowledge_.limit_reached = allowed == most ? Limit::SolverSteps : Limit::ProverSteps;
+  return refuted;
+}
+
+bool Search::refute() {
+  witness_.reset();
+  if (budget_.exhausted() || depth_ == deepest_case)
+    return false;
+  draw_relevant_facts();
+  const std::deque<Formula> &clauses = encoder_.problem().clauses();
+  const auto is_false = [](const Formula &clause) { return clause.is_constant(false); };
+  if (std::any_of(clauses.begin(), clauses.end(), is_false))
+    return true;
+  witness_ = find_witness(encoder_.problem(), budget_);
+  if (!witness_ && solve(encoder_.problem().linear_part(), budget_) == Feasibility::Empty)
+    return true;
+  ++depth_;
+  const bool refuted = refute_by_cases();
+  --depth_;
+  return refuted;
+}
+
+bool Search::refute_by_cases() {
+  if (const std::optional<std::size_t> clause = choose_clause())
+    return refute_clause(*clause);
+  if (encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts)
+    return false;
+  if (const std::optional<std::size_t> join = choose_pending(Fact::Kind::Join))
+    return refute_join(*join);
+  if (const std::optional<std::size_t> loop = choose_pending(Fact::Kind::Loop))
+    return refute_loop(*loop);
+  return false;
+}
+
+bool Search::refute_clause(std::size_t index) {
+  const Scope outer(*this);
+  splits_.push_back(index);
+  for (const Formula &alternative : encoder_.problem().clauses()[index].parts()) {
+    {
+      const Scope inner(*this);
+      encoder_.problem().require(alternative);
+      if (!refute())
+        return false;
+    }
+    if (alternative.kind() == Formula::Kind::Nonnegative)
+      encoder_.problem().require(!alternative);
+  }
+  return true;
+}
+
+bool Search::refute_join(std::size_t index) {
+  const Fact *join = pending_[index].fact;
+  for (edge way : join->block->preds) {
+    const Scope scope(*this);
+    mark_drawn(index);
+    arrivals_.push_back(way);
+    add_pending(knowledge_.context.facts_on(way), join->outer);
+    if (!refute())
+      return false;
+  }
+  return true;
+}
+
+bool Search::refute_loop(std::size_t index) {
+  basic_block header = pending_[index].fact->block;
+  // No invariant can exclude what may happen on the first trip, and that is cheaper to find out.
+  if (edge entry = entry_edge(header)) {
+    const Scope scope(*this);
+    mark_drawn(index);
+    arrivals_.push_back(entry);
+    if (!refute())
+      return false;
+  }
+  if (!knowledge_.induction.invariants_of(header))
+    knowledge_.induction.establish(header);
+  return refute();
+}
+
+} // namespace cleave::facts
