@@ -21,4 +21,31 @@
 #define CLEAVE_OFF
 #endif
 
+/* cleave_constant_p(x)
+
+   Like __builtin_constant_p(x), and the same thing without the plugin. With it, the answer is 1 as
+   soon as x is a literal or is proved to have one value, which then takes the place of x. The answer
+   is 0 only after the loop passes. X is a number, a pointer or a GNU vector, and is not evaluated.
+
+   The call inside the second builtin only marks it for the plugin. No code is ever emitted for it,
+   so objects compiled for LTO link without the plugin too. */
+#ifdef __has_attribute
+#if __has_attribute(__cleave_query__)
+#pragma GCC system_header /* Passing a float to the marker is no cause for a warning. */
+#ifdef __cplusplus
+extern "C"
+#endif
+    int __cleave_query(int, ...) __attribute__((__cleave_query__, __const__, __nothrow__, __leaf__));
+#define cleave_constant_p(x)                                                                       \
+  ((__builtin_constant_p(x) | __builtin_constant_p(__cleave_query(0, (x)))) ? 1 : 0)
+#endif
+#endif
+#ifndef cleave_constant_p
+#ifdef __GNUC__
+#define cleave_constant_p(x) __builtin_constant_p(x)
+#else
+#define cleave_constant_p(x) 0
+#endif
+#endif
+
 #endif

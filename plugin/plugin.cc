@@ -7,6 +7,7 @@
 #include "gcc/host_check.h"
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
+#include "passes/fold/pass.h"
 
 // GCC loads only plugins that define this symbol.
 [[gnu::visibility("default")]] int plugin_is_GPL_compatible;
@@ -29,6 +30,7 @@ void register_help(const char *plugin_name) {
   const char *name = plugin->base_name;
   register_help(name);
   cleave::register_off_attribute(name);
+  cleave::register_fold_pass(name);
   cleave::enable_requested_dumps();
   return 0;
 }

@@ -1,0 +1,210 @@
+#include "gcc/gcc.h"
+
+#include "analysis/facts/prover.h"
+#include "gcc/options.h"
+#include "gcc/remarks.h"
+#include "passes/fold/attempt.h"
+#include "passes/fold/constants.h"
+#include "passes/fold/hazards.h"
+#include "passes/fold/plan.h"
+#include "passes/fold/sites.h"
+
+namespace cleave::fold_pass {
+namespace {
+
+constexpr unsigned most_switch_edges = 16;
+// Ordinary branches get max-branch-steps, and as much again for each this many statements.
+constexpr unsigned long statements_per_ration = 400;
+// How often the last attempt follows up true answers that may lead to others.
+constexpr unsigned most_last_rounds = 16;
+
+tree constant_of(const Integer &value, tree type) {
+  return wide_int_to_tree(type, wi::from_mpz(type, value.to_mpz().get_mpz_t(), true));
+}
+
+class Planner {
+public:
+  Planner(function *fn, Prover &prover) : function_(fn), prover_(prover) {}
+
+  // The literal that QUERY's argument is proved to be, or null.
+  tree prove_constant(const Query &query) {
+    basic_block block = gimple_bb(query.statement);
+    // Floats and vectors are constant if the integers that they are made of are.
+    return literal_of(query.argument, block, [&](tree name, basic_block) {
+      const std::optional<Integer> value = prover_.value_of(name, block);
+      // An address is never put in place of a pointer, which would lose what it points into.
+      if (!value || (POINTER_TYPE_P(TREE_TYPE(name)) && *value != 0))
+        return NULL_TREE;
+      return constant_of(*value, TREE_TYPE(name));
+    });
+  }
+
+  void consider_query(const Query &query) {
+    if (tree value = prove_constant(query))
+      plan_.answers.push_back({query, value, nullptr});
+    else if (!query.is_late)
+      open_builtins_.push_back(query);
+    else if (holds_trap(query))
+      plan_.answers.push_back({query, NULL_TREE, "it could trap, so it cannot wait"});
+  }
+
+  void consider_test(gimple *test, bool is_check) {
+    if (gswitch *choice = dyn_cast<gswitch *>(test))
+      return consider_switch(choice);
+    const Comparison comparison = comparison_in(test);
+    if (!prover_.is_promising(comparison, gimple_bb(test)))
+      return;
+    if (const std::optional<bool> outcome = prover_.decide(comparison, gimple_bb(test)))
+      plan_.tests.push_back({test, *outcome});
+    else if (const char *limit = prover_.limit_reached(); limit && is_check)
+      remark_missed(test, std::string("kept a check: its proof needs more than ") + limit);
+  }
+
+  // Code that builds without the plugin must build with it. So a __builtin_constant_p is left to
+  // GCC if answering it could keep a hazard alive. While such a query is open, any fold could make
+  // GCC itself answer true, so the tests wait for the next attempt.
+  void protect_builtins() {
+    const auto is_builtin = [](const Answer &answer) { return !answer.query.is_late; };
+    std::vector<Answer> &answers = plan_.answers;
+    if (open_builtins_.empty() && std::none_of(answers.begin(), answers.end(), is_builtin))
+      return;
+    const Hazards hazards(function_);
+    const auto precedes_hazard = [&](const Query &query) {
+      return hazards.can_follow(gimple_bb(query.statement));
+    };
+    bool must_wait = std::any_of(open_builtins_.begin(), open_builtins_.end(), precedes_hazard);
+    if (!must_wait)
+      must_wait = drop_hazardous_answers(hazards);
+    if (must_wait) {
+      plan_.tests.clear();
+      plan_.dead_cases.clear();
+      drop_hazardous_answers(hazards);
+    }
+  }
+
+  Plan take_plan() { return std::move(plan_); }
+
+private:
+  void consider_switch(gswitch *choice) {
+    basic_block block = gimple_bb(choice);
+    tree index = gimple_switch_index(choice);
+    if (EDGE_COUNT(block->succs) > most_switch_edges ||
+        !prover_.is_promising({EQ_EXPR, index, build_zero_cst(TREE_TYPE(index))}, block))
+      return;
+    std::vector<edge> dead;
+    for (edge way : block->succs)
+      if (!is_assumption(way->dest) && prover_.is_never_taken(way))
+        dead.push_back(way);
+    if (dead.size() < EDGE_COUNT(block->succs))
+      plan_.dead_cases.insert(plan_.dead_cases.end(), dead.begin(), dead.end());
+  }
+
+  // Returns whether there were any.
+  bool drop_hazardous_answers(const Hazards &hazards) {
+    std::map<unsigned, tree> decided;
+    std::map<int, edge> taken;
+    for (const auto &[test, outcome] : plan_.tests) {
+      if (tree result = gimple_get_lhs(test))
+        decided[SSA_NAME_VERSION(result)] = constant_boolean_node(outcome, TREE_TYPE(result));
+      else
+        taken[gimple_bb(test)->index] =
+            find_taken_edge(gimple_bb(test), constant_boolean_node(outcome, boolean_type_node));
+    }
+    const auto is_hazardous = [&](const Answer &answer) {
+      if (answer.query.is_late)
+        return false;
+      const gimple *hazard = hazards.survivor(answer.query, answer.value, decided, taken);
+      if (hazard)
+        remark_missed(answer.query.statement,
+                      std::string("left __builtin_constant_p to GCC: a true answer could keep ") +
+                          (is_gimple_call(hazard) ? "a call" : "an asm") +
+                          " that may not compile, on line " +
+                          std::to_string(gimple_lineno(hazard)));
+      return hazard != nullptr;
+    };
+    std::vector<Answer> &answers = plan_.answers;
+    const std::size_t before = answers.size();
+    answers.erase(std::remove_if(answers.begin(), answers.end(), is_hazardous), answers.end());
+    return answers.size() < before;
+  }
+
+  function *function_;
+  Prover &prover_;
+  Plan plan_;
+  std::vector<Query> open_builtins_;
+};
+
+// The prover takes undefined behaviour not to happen, and the sanitizer is there to show it.
+bool may_fold_tests(function *fn) { return !sanitize_flags_p(SANITIZE_UNDEFINED, fn->decl); }
+
+bool fold_tests_and_queries(function *fn, Stage stage) {
+  const Sites sites = find_sites(fn);
+  if (!sites.queries.empty())
+    calculate_dominance_info(CDI_DOMINATORS);
+  Prover prover(fn);
+  Planner planner(fn, prover);
+  for (const Query &query : sites.queries)
+    if (query.is_late || stage == Stage::First)
+      planner.consider_query(query);
+  if (may_fold_tests(fn)) {
+    for (gimple *check : sites.checks)
+      planner.consider_test(check, true);
+    if (!forced() && !sites.branches.empty())
+      prover.ration(limit_of(Limit::BranchSteps) * (statements_per_ration + sites.statements) /
+                    statements_per_ration);
+    for (gimple *branch : sites.branches)
+      planner.consider_test(branch, false);
+  }
+  planner.protect_builtins();
+  return carry_out(planner.take_plan(), prover);
+}
+
+// Folds the branches that depend only on constants, such as the answers just given.
+void fold_constant_branches(function *fn) {
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn) {
+    gcond *branch = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+    edge way = branch ? edge_taken(block, [](tree, basic_block) { return NULL_TREE; }) : nullptr;
+    if (!way)
+      continue;
+    if (way->flags & EDGE_TRUE_VALUE)
+      gimple_cond_make_true(branch);
+    else
+      gimple_cond_make_false(branch);
+    update_stmt(branch);
+  }
+}
+
+// Gives true answers for as long as they expose more, and then answers the rest with 0.
+bool settle_queries(function *fn) {
+  for (unsigned round = 1;; ++round) {
+    std::vector<Query> waiting = late_queries(fn);
+    if (waiting.empty())
+      return round > 1;
+    calculate_dominance_info(CDI_DOMINATORS);
+    Prover prover(fn);
+    Planner planner(fn, prover);
+    Plan plan;
+    std::vector<Answer> refusals;
+    for (const Query &query : waiting)
+      if (tree value = planner.prove_constant(query))
+        plan.answers.push_back({query, value, nullptr});
+      else
+        refusals.push_back({query, NULL_TREE, "it is not proved to have one value"});
+    if (plan.answers.empty() || round == most_last_rounds)
+      plan.answers.insert(plan.answers.end(), refusals.begin(), refusals.end());
+    carry_out(std::move(plan), prover);
+    fold_constant_branches(fn);
+    cleanup_tree_cfg(TODO_update_ssa);
+    if (need_ssa_update_p(fn))
+      update_ssa(TODO_update_ssa);
+  }
+}
+
+} // namespace
+
+bool attempt(function *fn, Stage stage) {
+  return stage == Stage::Last ? settle_queries(fn) : fold_tests_and_queries(fn, stage);
+}
+
+} // namespace cleave::fold_pass

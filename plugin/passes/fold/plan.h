@@ -1,0 +1,37 @@
+// What one attempt has decided to do. Each entry is true of the function as it stood, so any
+// subset of them may be carried out.
+#pragma once
+
+#include "gcc/gcc.h"
+
+#include "analysis/facts/prover.h"
+#include "passes/fold/queries.h"
+
+namespace cleave::fold_pass {
+
+// A branch, or an assignment of a comparison, that always has one outcome.
+struct DecidedTest {
+  gimple *statement;
+  bool outcome;
+};
+
+struct Answer {
+  Query query;
+  tree value;         // Null for the answer 0.
+  const char *reason; // For the answer 0, why.
+};
+
+struct Plan {
+  std::vector<DecidedTest> tests;
+  std::vector<edge> dead_cases; // Each switch keeps at least one edge.
+  std::vector<Answer> answers;
+};
+
+// The comparison made by TEST, a branch or an assignment.
+Comparison comparison_in(const gimple *test);
+
+// Carries out PLAN, with a remark for each change. PROVER, which made it, is asked for the reasons
+// first and is of no use afterwards. Returns whether anything changed.
+bool carry_out(Plan plan, Prover &prover);
+
+} // namespace cleave::fold_pass
