@@ -23,6 +23,7 @@ KINDS = {
     "jammed": r"unrolled and jammed",
     "tiled": r"tiled",
     "unchecked": r"removed \d+ check",
+    "folded": r"removed a test|removed the case|constant query is true",
 }
 REMARK = re.compile(r"^([^:\n]*):.*optimized: +cleave: (.*)$", re.MULTILINE)
 REFERENCE_FLAGS = ["-O0", "-ffp-contract=off"]

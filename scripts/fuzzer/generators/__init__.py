@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..case import Generator
-from . import loops, moving_bounds, nests, reused_storage
+from . import loops, moving_bounds, nests, relations, reused_storage
 
 
 class Entry(NamedTuple):
@@ -19,4 +19,5 @@ GENERATORS = {
     "checked_nest": Entry(nests.generate_checked, 3),
     "moving_bound": Entry(moving_bounds.generate, 1),
     "reused_storage": Entry(reused_storage.generate, 1),
+    "relations": Entry(relations.generate, 2),
 }
