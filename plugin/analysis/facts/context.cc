@@ -25,6 +25,22 @@ std::pair<tree, tree> tested_values(basic_block block) {
   return {};
 }
 
+// Whether the test of LHS against RHS, which may be null, compares several leaves with each other.
+bool compares_leaves(Names &names, tree lhs, tree rhs) {
+  if (const gassign *logic = is_logic(lhs) ? names.definition_of(lhs) : nullptr) {
+    tree first = gimple_assign_rhs1(logic);
+    tree second = gimple_assign_rhs2(logic);
+    if (TREE_CODE_CLASS(gimple_assign_rhs_code(logic)) == tcc_comparison)
+      return compares_leaves(names, first, second);
+    return compares_leaves(names, first, NULL_TREE) ||
+           (second && compares_leaves(names, second, NULL_TREE));
+  }
+  Leaves leaves = names.expression_of(lhs).leaves;
+  if (rhs)
+    leaves.insert(names.expression_of(rhs).leaves);
+  return leaves.size() > 1;
+}
+
 // Calls VISIT with each PHI of BLOCK whose result is tracked.
 template <class Visitor> void for_tracked_phis(basic_block block, Visitor visit) {
   for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
@@ -127,6 +143,7 @@ const Fact *Context::facts_on(edge way) {
     const std::size_t tested = fact.leaves.size();
     fact.leaves = with_origins(fact.leaves);
     fact.is_range = tested == 1 && fact.leaves.size() == 1 && plain_leaf(names_, lhs);
+    fact.is_relation = compares_leaves(names_, lhs, rhs);
     known = &fact;
   }
   return known;

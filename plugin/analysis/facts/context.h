@@ -26,6 +26,8 @@ struct Fact {
   Leaves arm_leaves;
   // For a branch, that it tests one leaf against constants, which GCC's ranges follow too.
   bool is_range = false;
+  // For a branch, that it compares several leaves with each other.
+  bool is_relation = false;
   const Fact *outer = nullptr; // The next fact up the chain, or null.
 };
 

@@ -9,10 +9,6 @@ constexpr unsigned most_case_labels = 16;
 // Every variable needs bounds. No loop goes round 2^96 times.
 constexpr unsigned trip_count_bits = 96;
 
-bool is_boolean(const_tree value) {
-  return TYPE_PRECISION(TREE_TYPE(value)) == 1 && TYPE_UNSIGNED(TREE_TYPE(value));
-}
-
 } // namespace
 
 void Encoder::roll_back(const Mark &mark) {
@@ -279,14 +275,14 @@ Formula Encoder::nonzero(tree value) {
     tree second = gimple_assign_rhs2(assign);
     if (TREE_CODE_CLASS(code) == tcc_comparison)
       return compare(code, first, second);
-    if (code == BIT_IOR_EXPR || (code == BIT_AND_EXPR && is_boolean(value))) {
+    if (code == BIT_IOR_EXPR || (code == BIT_AND_EXPR && is_logic(value))) {
       Formula left = nonzero(first);
       return code == BIT_IOR_EXPR ? std::move(left) | nonzero(second)
                                   : std::move(left) & nonzero(second);
     }
-    if (code == BIT_NOT_EXPR && is_boolean(value))
+    if (code == BIT_NOT_EXPR && is_logic(value))
       return !nonzero(first);
-    if (CONVERT_EXPR_CODE_P(code) && is_boolean(first))
+    if (CONVERT_EXPR_CODE_P(code) && is_logic(first))
       return nonzero(first);
   }
   return !equal(exact(value), Value::constant(0));

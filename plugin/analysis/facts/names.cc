@@ -125,6 +125,10 @@ Range range_of_type(const_tree type) {
   return TYPE_UNSIGNED(type) ? Range{0, half + half - 1} : Range{-half, half - 1};
 }
 
+bool is_logic(const_tree value) {
+  return precision_of(value) == 1 && TYPE_UNSIGNED(TREE_TYPE(value));
+}
+
 gassign *assignment_of(const_tree value) {
   return TREE_CODE(value) == SSA_NAME ? dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
 }

@@ -21,6 +21,9 @@ Integer signed_integer_of(const_tree constant);
 // Every value that the bits of TYPE can hold.
 Range range_of_type(const_tree type);
 
+// Whether VALUE is a boolean, which combines conditions rather than relating numbers.
+bool is_logic(const_tree value);
+
 // The assignment or the PHI that defines VALUE, or null.
 gassign *assignment_of(const_tree value);
 gphi *phi_of(const_tree value);

@@ -14,7 +14,7 @@ struct Prover::State : Knowledge {
 
 namespace {
 
-// How far up the chain of facts `is_promising` looks.
+// How far up the chain of facts `promise_of` looks.
 constexpr unsigned most_facts_scanned = 256;
 
 bool is_readable(const Comparison &comparison) {
@@ -116,6 +116,10 @@ std::optional<bool> Prover::decide(const Comparison &comparison, basic_block blo
   if (!is_readable(comparison))
     return std::nullopt;
   State &known = state();
+  if (known.budget.exhausted()) {
+    known.limit_reached = Limit::ProverSteps;
+    return std::nullopt;
+  }
   Search search(known, known.context.facts_in(block));
   const Formula condition = encode(search.encoder(), comparison);
   const bool never_true = search.refutes(condition);
@@ -154,14 +158,15 @@ bool Prover::is_never_taken(edge way) {
   return search.refutes(search.encoder().taken(way)) && !search.refutes(Formula::constant(true));
 }
 
-bool Prover::is_promising(const Comparison &comparison, basic_block block) {
+Promise Prover::promise_of(const Comparison &comparison, basic_block block) {
   if (!is_readable(comparison))
-    return false;
+    return Promise::None;
   State &known = state();
   Expression whole = known.names.expression_of(comparison.lhs);
   whole.include(known.names.expression_of(comparison.rhs));
   Leaves constrained;
   bool only_ranges = true;
+  bool is_related = whole.leaves.size() > 1;
   unsigned count = 0;
   for (const Fact *fact = known.context.facts_in(block); fact && count < most_facts_scanned;
        fact = fact->outer, ++count)
@@ -169,16 +174,18 @@ bool Prover::is_promising(const Comparison &comparison, basic_block block) {
       if (fact->leaves.contains(leaf)) {
         constrained.insert(leaf);
         only_ranges &= fact->is_range;
+        is_related |= fact->is_relation;
       }
-  if (whole.repeats_a_leaf)
-    return true;
   tree left = plain_leaf(known.names, comparison.lhs);
   tree right = plain_leaf(known.names, comparison.rhs);
   // A side about which nothing is known can tip the comparison either way.
-  for (tree side : {left, right})
-    if (side && !constrained.contains(SSA_NAME_VERSION(side)))
-      return false;
-  return constrained.size() > 0 && !(only_ranges && left && whole.leaves.size() == 1);
+  const auto is_free = [&](tree side) {
+    return side && !constrained.contains(SSA_NAME_VERSION(side));
+  };
+  if (!whole.repeats_a_leaf && (is_free(left) || is_free(right) || constrained.size() == 0 ||
+                                (only_ranges && left && whole.leaves.size() == 1)))
+    return Promise::None;
+  return is_related && !is_logic(comparison.lhs) ? Promise::Relation : Promise::Slight;
 }
 
 std::vector<std::string> Prover::explain(const Comparison &proved, basic_block block) {

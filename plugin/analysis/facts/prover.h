@@ -18,6 +18,12 @@ struct Comparison {
   tree rhs;
 };
 
+enum class Promise : std::uint8_t {
+  None,     // Something in it is unconstrained, or GCC's value ranges know all there is to know.
+  Slight,   // It is about one value, which a PHI or a test against constants restricts.
+  Relation, // It, or a fact about it, relates several values.
+};
+
 // A prover caches what it learns, so ask every question before changing the function. Each value
 // in a question must be defined in, or in a dominator of, the block that the question is about.
 class Prover {
@@ -44,8 +50,8 @@ public:
   // Whether the branch or switch that ends the source of WAY never chooses it.
   bool is_never_taken(edge way);
 
-  // A quick guess at whether `decide` might see more in COMPARISON than GCC's value ranges do.
-  bool is_promising(const Comparison &comparison, basic_block block);
+  // A quick guess at whether `decide` might see more in COMPARISON than GCC does.
+  Promise promise_of(const Comparison &comparison, basic_block block);
 
   // The facts behind an earlier proof, in the user's terms, without any that it can do without.
   // Explaining warms the caches, so do it after the last question that affects the code.

@@ -49,13 +49,21 @@ private:
     Integer slack = form.constant();
     for (const Term &term : form.terms()) {
       const Range &range = ranges_[term.variable];
-      slack += term.coefficient * (term.coefficient.sign() == sign ? range.high : range.low);
+      const Integer &end = term.coefficient.sign() == sign ? range.high : range.low;
+      if (term.coefficient == 1)
+        slack += end;
+      else if (term.coefficient == -1)
+        slack -= end;
+      else
+        slack += term.coefficient * end;
     }
     if (slack.sign() == -sign)
       return false;
     slack = abs(slack);
     for (const Term &term : form.terms()) {
       Range &range = ranges_[term.variable];
+      if (range.low == range.high)
+        continue;
       const Integer size = abs(term.coefficient);
       const Integer room = size == 1 ? slack : floor_div(slack, size);
       if (range.high - range.low <= room)

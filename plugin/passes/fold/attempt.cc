@@ -14,7 +14,9 @@ namespace {
 
 constexpr unsigned most_switch_edges = 16;
 // Ordinary branches get max-branch-steps, and as much again for each this many statements.
-constexpr unsigned long statements_per_ration = 400;
+constexpr unsigned long statements_per_ration = 4000;
+// The second attempt finds little that the first did not, so its ration is this many times smaller.
+constexpr unsigned long second_ration_divisor = 4;
 // How often the last attempt follows up true answers that may lead to others.
 constexpr unsigned most_last_rounds = 16;
 
@@ -49,10 +51,11 @@ public:
   }
 
   void consider_test(gimple *test, bool is_check) {
+    const Promise needed = is_check || forced() ? Promise::Slight : Promise::Relation;
     if (gswitch *choice = dyn_cast<gswitch *>(test))
-      return consider_switch(choice);
+      return consider_switch(choice, needed);
     const Comparison comparison = comparison_in(test);
-    if (!prover_.is_promising(comparison, gimple_bb(test)))
+    if (prover_.promise_of(comparison, gimple_bb(test)) < needed || is_settled(comparison.lhs))
       return;
     if (const std::optional<bool> outcome = prover_.decide(comparison, gimple_bb(test)))
       plan_.tests.push_back({test, *outcome});
@@ -85,11 +88,31 @@ public:
   Plan take_plan() { return std::move(plan_); }
 
 private:
-  void consider_switch(gswitch *choice) {
+  // The results of the comparisons planned so far, by SSA version.
+  std::map<unsigned, tree> decided_values() const {
+    std::map<unsigned, tree> values;
+    for (const auto &[test, outcome] : plan_.tests)
+      if (tree result = gimple_get_lhs(test))
+        values[SSA_NAME_VERSION(result)] = constant_boolean_node(outcome, TREE_TYPE(result));
+    return values;
+  }
+
+  // Whether VALUE only combines comparisons that are already planned, so that GCC will fold it.
+  bool is_settled(tree value) const {
+    if (plan_.tests.empty() || TREE_CODE(TREE_TYPE(value)) != BOOLEAN_TYPE)
+      return false;
+    const std::map<unsigned, tree> decided = decided_values();
+    return literal_of(value, nullptr, [&](tree name, basic_block) {
+      const auto found = decided.find(SSA_NAME_VERSION(name));
+      return found == decided.end() ? NULL_TREE : found->second;
+    });
+  }
+
+  void consider_switch(gswitch *choice, Promise needed) {
     basic_block block = gimple_bb(choice);
     tree index = gimple_switch_index(choice);
     if (EDGE_COUNT(block->succs) > most_switch_edges ||
-        !prover_.is_promising({EQ_EXPR, index, build_zero_cst(TREE_TYPE(index))}, block))
+        prover_.promise_of({EQ_EXPR, index, build_zero_cst(TREE_TYPE(index))}, block) < needed)
       return;
     std::vector<edge> dead;
     for (edge way : block->succs)
@@ -101,15 +124,12 @@ private:
 
   // Returns whether there were any.
   bool drop_hazardous_answers(const Hazards &hazards) {
-    std::map<unsigned, tree> decided;
+    const std::map<unsigned, tree> decided = decided_values();
     std::map<int, edge> taken;
-    for (const auto &[test, outcome] : plan_.tests) {
-      if (tree result = gimple_get_lhs(test))
-        decided[SSA_NAME_VERSION(result)] = constant_boolean_node(outcome, TREE_TYPE(result));
-      else
+    for (const auto &[test, outcome] : plan_.tests)
+      if (gimple_code(test) == GIMPLE_COND)
         taken[gimple_bb(test)->index] =
             find_taken_edge(gimple_bb(test), constant_boolean_node(outcome, boolean_type_node));
-    }
     const auto is_hazardous = [&](const Answer &answer) {
       if (answer.query.is_late)
         return false;
@@ -137,6 +157,12 @@ private:
 // The prover takes undefined behaviour not to happen, and the sanitizer is there to show it.
 bool may_fold_tests(function *fn) { return !sanitize_flags_p(SANITIZE_UNDEFINED, fn->decl); }
 
+unsigned long branch_ration(unsigned long statements, Stage stage) {
+  const unsigned long base = limit_of(Limit::BranchSteps);
+  const unsigned long steps = base + base * statements / statements_per_ration;
+  return stage == Stage::First ? steps : steps / second_ration_divisor;
+}
+
 bool fold_tests_and_queries(function *fn, Stage stage) {
   const Sites sites = find_sites(fn);
   if (!sites.queries.empty())
@@ -150,8 +176,7 @@ bool fold_tests_and_queries(function *fn, Stage stage) {
     for (gimple *check : sites.checks)
       planner.consider_test(check, true);
     if (!forced() && !sites.branches.empty())
-      prover.ration(limit_of(Limit::BranchSteps) * (statements_per_ration + sites.statements) /
-                    statements_per_ration);
+      prover.ration(branch_ration(sites.statements, stage));
     for (gimple *branch : sites.branches)
       planner.consider_test(branch, false);
   }

@@ -17,10 +17,25 @@ basic_block skip_empty(basic_block block) {
   return block;
 }
 
+// Whether STATEMENT is a call that can only be reporting something, such as fail("too long").
+bool is_report(const gimple *statement) {
+  if (!is_gimple_call(statement) || gimple_call_lhs(statement) || !gimple_call_fndecl(statement))
+    return false;
+  for (unsigned i = 0; i < gimple_call_num_args(statement); ++i)
+    if (!is_gimple_min_invariant(gimple_call_arg(statement, i)))
+      return false;
+  return true;
+}
+
 bool is_failure(basic_block block) {
   block = skip_empty(block);
   gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
-  if (!last || !is_gimple_call(last))
+  if (!last)
+    return false;
+  if (gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
+      first && is_report(first))
+    return true;
+  if (!is_gimple_call(last))
     return false;
   tree callee = gimple_call_fndecl(last);
   return gimple_call_noreturn_p(last) ||

@@ -10,8 +10,8 @@ namespace cleave::fold_pass {
 // A test is a branch, a switch, or an assignment of a comparison.
 struct Sites {
   std::vector<Query> queries;
-  // Tests that guard a call which is cold or does not return. Programmers expect these never to
-  // fire, so many can be proved dead.
+  // Tests that guard a call which is cold, does not return or takes only constants. Programmers
+  // expect these never to fire, so many can be proved dead.
   std::vector<gimple *> checks;
   // The other tests, which can nearly always go either way.
   std::vector<gimple *> branches;
