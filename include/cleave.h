@@ -31,11 +31,19 @@
    so objects compiled for LTO link without the plugin too. */
 #ifdef __has_attribute
 #if __has_attribute(__cleave_query__)
-#pragma GCC system_header /* Passing a float to the marker is no cause for a warning. */
+#define __CLEAVE_MARKER __attribute__((__cleave_query__, __const__, __nothrow__, __leaf__))
 #ifdef __cplusplus
-extern "C"
+extern "C++" {
+__CLEAVE_MARKER int __cleave_query(int, ...);
+/* Promoting a float would draw a warning that the builtin does not. */
+template <class> struct __cleave_if_float {};
+template <> struct __cleave_if_float<float> { typedef int __type; };
+template <class _Value>
+__CLEAVE_MARKER typename __cleave_if_float<_Value>::__type __cleave_query(int, _Value);
+}
+#else
+__CLEAVE_MARKER int __cleave_query(int, ...);
 #endif
-    int __cleave_query(int, ...) __attribute__((__cleave_query__, __const__, __nothrow__, __leaf__));
 #define cleave_constant_p(x)                                                                       \
   ((__builtin_constant_p(x) | __builtin_constant_p(__cleave_query(0, (x)))) ? 1 : 0)
 #endif

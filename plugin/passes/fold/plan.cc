@@ -39,12 +39,20 @@ void report(const Answer &answer, Prover &prover) {
   if (!answer.value)
     return remark_missed(query.statement,
                          "constant query on " + argument + " is false: " + answer.reason);
+  if (TREE_CODE(query.argument) != SSA_NAME)
+    return remark_optimized(query.statement, "constant query is true: it asks about " + argument);
   std::string text =
       "constant query is true: " + argument + " is always " + facts::value_text(answer.value);
-  if (TREE_CODE(answer.value) == INTEGER_CST && TREE_CODE(query.argument) == SSA_NAME)
+  if (TREE_CODE(answer.value) == INTEGER_CST)
     text +=
         given(prover.explain({EQ_EXPR, query.argument, answer.value}, gimple_bb(query.statement)));
   remark_optimized(query.statement, text);
+}
+
+// Whether A and B are the builtin and the late query that make up one cleave_constant_p.
+bool are_halves(const Query &a, const Query &b) {
+  return a.is_late != b.is_late && a.argument == b.argument &&
+         gimple_bb(a.statement) == gimple_bb(b.statement);
 }
 
 // Leaves out of PLAN what the `limit` argument forbids.
@@ -112,8 +120,9 @@ bool carry_out(Plan plan, Prover &prover) {
       report(test, prover);
     for (edge dead : plan.dead_cases)
       report(dead, prover);
-    for (const Answer &answer : plan.answers)
-      report(answer, prover);
+    for (std::size_t i = 0; i < plan.answers.size(); ++i)
+      if (i == 0 || !are_halves(plan.answers[i - 1].query, plan.answers[i].query))
+        report(plan.answers[i], prover);
   }
   for (const DecidedTest &test : plan.tests)
     fold_test(test);

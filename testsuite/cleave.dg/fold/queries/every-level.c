@@ -1,0 +1,3 @@
+/* { dg-do run } */
+/* { dg-options "-Wall -Wextra -Wpedantic" } */
+#include "../support/queries.h"

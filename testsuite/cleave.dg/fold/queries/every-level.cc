@@ -1,0 +1,3 @@
+/* { dg-do run } */
+/* { dg-options "-Wall -Wextra -Wpedantic -Wdouble-promotion" } */
+#include "../support/queries.h"
