@@ -97,6 +97,20 @@ check-fuzz: $(PLUGIN)
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
 
+# These need the cross compilers listed in docs/address.md. "scripts/size --help" and
+# "scripts/check-cross --help" list what SIZEFLAGS and CROSSFLAGS may hold.
+.PHONY: cross-plugins size check-cross
+cross-plugins: $(PLUGIN)
+	@$(MAKE) --no-print-directory TARGET_CC=arm-none-eabi-gcc BUILD=$(BUILD)/arm
+	@$(MAKE) --no-print-directory TARGET_CC=riscv64-unknown-elf-gcc BUILD=$(BUILD)/riscv
+	@$(MAKE) --no-print-directory TARGET_CC=aarch64-linux-gnu-gcc-12 BUILD=$(BUILD)/aarch64
+
+size: cross-plugins
+	@scripts/size --build $(BUILD) $(SIZEFLAGS)
+
+check-cross: cross-plugins
+	@scripts/check-cross --build $(BUILD) $(CROSSFLAGS)
+
 include scripts/lint.mk
 
 clean:

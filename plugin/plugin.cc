@@ -8,6 +8,7 @@
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
 #include "passes/fold/pass.h"
+#include "passes/address/pass.h"
 
 // GCC loads only plugins that define this symbol.
 [[gnu::visibility("default")]] int plugin_is_GPL_compatible;
@@ -31,6 +32,7 @@ void register_help(const char *plugin_name) {
   register_help(name);
   cleave::register_off_attribute(name);
   cleave::register_fold_pass(name);
+  cleave::register_address_pass(name);
   cleave::enable_requested_dumps();
   return 0;
 }

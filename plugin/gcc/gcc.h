@@ -60,6 +60,11 @@
 #include <regs.h>
 #include <emit-rtl.h>
 #include <recog.h>
+#include <df.h>
+#include <addresses.h>
+#include <function-abi.h>
+#include <rtl-iter.h>
+#include <cfgrtl.h>
 #include <cgraph.h>
 #include <diagnostic-core.h>
 #include <diagnostic.h>

@@ -17,6 +17,7 @@ enum class Limit {
   StackBytes,
   ProverSteps,
   BranchSteps,
+  AddressSteps,
 };
 
 // Reads the plugin's arguments. Returns false after reporting the first bad one as an error.

@@ -24,6 +24,7 @@ KINDS = {
     "tiled": r"tiled",
     "unchecked": r"removed \d+ check",
     "folded": r"removed a test|removed the case|constant query is true",
+    "rebased": r"shared base",
 }
 REMARK = re.compile(r"^([^:\n]*):.*optimized: +cleave: (.*)$", re.MULTILINE)
 REFERENCE_FLAGS = ["-O0", "-ffp-contract=off"]

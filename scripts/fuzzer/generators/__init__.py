@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..case import Generator
-from . import loops, moving_bounds, nests, relations, reused_storage
+from . import addresses, loops, moving_bounds, nests, relations, reused_storage
 
 
 class Entry(NamedTuple):
@@ -20,4 +20,5 @@ GENERATORS = {
     "moving_bound": Entry(moving_bounds.generate, 1),
     "reused_storage": Entry(reused_storage.generate, 1),
     "relations": Entry(relations.generate, 2),
+    "address": Entry(addresses.generate, 4),
 }
