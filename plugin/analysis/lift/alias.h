@@ -1,0 +1,20 @@
+// Whether two memory references of a nest can touch the same bytes in any two iterations.
+//
+// GCC's oracle compares two references at one point of the program, so only its reasoning about
+// bases carries over.
+#pragma once
+
+#include "analysis/lift/region.h"
+
+namespace cleave {
+
+// Types are consulted only for a READ_AFTER_WRITE, since a store may reuse storage for a new type.
+bool may_overlap(const Region &region, tree earlier, tree later, bool read_after_write);
+
+// Whether A and B go through the same variable or pointer.
+bool same_base(tree a, tree b);
+
+// The memory that STMT, a load or a store, touches.
+tree reference_of(const gimple *stmt);
+
+} // namespace cleave

@@ -1,0 +1,68 @@
+#include "analysis/lift/draft.h"
+
+#include "analysis/lift/work.h"
+
+namespace cleave {
+
+StatementId Draft::add(Statement::Kind kind, const Place &place, tree type,
+                       std::vector<StatementId> operands, Source source) {
+  std::vector<tree> &types = lifted_.types;
+  type = TYPE_MAIN_VARIANT(type);
+  Statement statement;
+  statement.kind = kind;
+  statement.loop = place.loop;
+  statement.operands = std::move(operands);
+  statement.type = std::find_if(types.begin(), types.end(),
+                                [&](tree known) { return types_compatible_p(known, type); }) -
+                   types.begin();
+  if (statement.type == types.size())
+    types.push_back(type);
+  statement.source = lifted_.sources.size();
+  statement.work = idle_work(type);
+  statement.line = LOCATION_LINE(source.location);
+  lifted_.sources.push_back(std::move(source));
+  lifted_.nest.statements.push_back(std::move(statement));
+  places_.push_back(place);
+  return places_.size() - 1;
+}
+
+StatementId Draft::compute(tree_code code, const Place &place, tree type,
+                           std::vector<StatementId> operands, location_t location) {
+  Source source;
+  source.code = code;
+  source.location = location;
+  const Work work = work_of(code, type, type_of(operands.back()));
+  const StatementId id = add(Statement::Kind::Compute, place, type, std::move(operands), source);
+  (*this)[id].work = work;
+  return id;
+}
+
+StatementId Draft::invariant(tree value) {
+  for (const StatementId known : invariants_) {
+    tree other = lifted_.sources[(*this)[known].source].value;
+    if (types_compatible_p(TREE_TYPE(other), TREE_TYPE(value)) && operand_equal_p(other, value, 0) &&
+        (TREE_CODE(value) != REAL_CST || real_identical(TREE_REAL_CST_PTR(other), TREE_REAL_CST_PTR(value))))
+      return known;
+  }
+  Source source;
+  source.value = value;
+  invariants_.push_back(add(Statement::Kind::Invariant, {}, TREE_TYPE(value), {}, source));
+  return invariants_.back();
+}
+
+Place Draft::place_in(basic_block block, long index) const {
+  const BlockInfo *info = lifted_.region.find(block);
+  return {info->loop, info->position, index};
+}
+
+void Draft::finish() {
+  std::vector<StatementId> order(places_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](StatementId a, StatementId b) {
+    return std::tie(places_[a].block, places_[a].index) <
+           std::tie(places_[b].block, places_[b].index);
+  });
+  lifted_.nest.rearrange(order);
+}
+
+} // namespace cleave

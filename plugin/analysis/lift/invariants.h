@@ -1,0 +1,42 @@
+// Which values of a nest the guard can compute before the nest begins.
+//
+// GCC leaves an invariant load in the loop when it might trap or a store might change it, as it
+// does with the size and data pointer of a vector. The guard may load it if the original certainly
+// would, and then has to show that no store changes it.
+#pragma once
+
+#include "analysis/lift/region.h"
+
+namespace cleave {
+
+class Invariants {
+public:
+  explicit Invariants(const Region &region) : region_(region) {}
+
+  bool holds(tree value) { return known(value, false); }
+  // Whether the guard can compute what VALUE is in the first iteration of every loop.
+  bool known_at_first(tree value) { return known(value, true); }
+
+  // The loads of the nest that VALUE, of which one of the above is true, comes from.
+  std::vector<gimple *> loads_under(tree value) const;
+  // Whether some store of the nest may change what LOAD reads.
+  bool exposed(gimple *load) const;
+  // Whether a store may change a load under VALUE before the original first runs that load. Until
+  // the guard has ruled that out, its copy of VALUE may be one that the original never sees.
+  bool may_be_stale(tree value) const;
+
+private:
+  bool known(tree value, bool at_first);
+  bool computable(gimple *stmt, bool at_first);
+  bool loadable(gimple *load);
+  // The argument that PHI has in the first iteration; null if that is not plain.
+  tree first_argument(gphi *phi, bool at_first);
+
+  const Region &region_;
+  std::map<std::pair<unsigned, bool>, bool> answers_; // By SSA version and `at_first`.
+};
+
+// The SSA names that STMT reads, each once.
+std::vector<tree> names_used_by(gimple *stmt);
+
+} // namespace cleave

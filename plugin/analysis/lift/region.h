@@ -1,0 +1,92 @@
+// The control flow of a loop nest, reduced to an order of blocks and a path to each.
+//
+// A path is the condition under which a block runs within one iteration. Two kinds of edge are left
+// out of it, because the guard will show that they are never taken: the way round an inner loop
+// when the test for that is invariant, and an exit to a call that does not return, which is how a
+// bounds check looks.
+#pragma once
+
+#include "gcc/gcc.h"
+
+#include "model/nest.h"
+#include "model/result.h"
+
+namespace cleave {
+
+using PathId = unsigned;
+
+struct Path {
+  enum class Kind {
+    Always,
+    Entry,  // The body of `loop`, which is reached by `parent`.
+    Branch, // `parent`, and then the edge `taken`.
+    Merge,  // Any of `members`, joining at `block`.
+  };
+  Kind kind = Kind::Always;
+  PathId parent = none;
+  LoopId loop = none; // For a Branch: set if `taken` is the edge that stays in this loop.
+  edge taken = nullptr;
+  std::vector<PathId> members;
+  basic_block block = nullptr;
+};
+
+struct RegionLoop {
+  class loop *loop = nullptr;
+  LoopId parent = none;
+  edge exit = nullptr;
+  PathId entry = none; // Of kind Entry.
+};
+
+// A point of the walk at which something has to be lifted or assumed.
+struct Event {
+  enum class Kind {
+    Enter,  // `loop` begins.
+    Leave,  // `loop` tests whether to go on; `taken` is the edge on which it does.
+    Branch, // `taken` is assumed, and its test is invariant.
+    Check,  // `taken` is assumed in every iteration, since the other edge fails.
+  };
+  Kind kind;
+  LoopId loop;
+  edge taken;
+  bool replayed = false; // A Check that the guard can repeat for the first iteration.
+};
+
+struct BlockInfo {
+  unsigned position = 0; // In Region::blocks.
+  LoopId loop = none;
+  PathId path = none;
+  // Certainly runs at least once if the tests of the events before it pass, so the guard may load
+  // what it loads.
+  bool reached = false;
+};
+
+struct Region {
+  class loop *root = nullptr;
+  std::vector<basic_block> blocks; // Those that can run; each inner loop's are together.
+  std::vector<RegionLoop> loops;   // Numbered as in the model.
+  std::vector<Path> paths;
+  std::vector<Event> events;
+  std::vector<gimple *> stores;       // In all blocks of the nest.
+  std::map<int, BlockInfo> info;      // By block index.
+  std::map<edge, PathId> edge_paths;  // For each edge that can be taken, latches aside.
+  unsigned checks = 0;
+
+  bool contains(const_basic_block block) const {
+    return block && flow_bb_inside_loop_p(root, block);
+  }
+  bool defines(tree name) const {
+    return TREE_CODE(name) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(name)));
+  }
+  // What is known of BLOCK, or null if it is outside, cannot run or has not been walked yet.
+  const BlockInfo *find(const_basic_block block) const;
+  // The loop that EXIT ends in the regular way, or none.
+  LoopId loop_left_by(const_edge exit) const;
+  // The only edge by which PHI's block can be entered, or null.
+  edge sole_edge(const gphi *phi) const;
+};
+
+int line_of(const gimple *stmt);
+// " at line 7", or nothing if STMT has no line.
+std::string at_line(const gimple *stmt);
+
+} // namespace cleave

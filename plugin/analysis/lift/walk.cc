@@ -1,0 +1,227 @@
+#include "analysis/lift/walk.h"
+
+namespace cleave {
+namespace {
+
+gcond *test_ending(basic_block block) { return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block))); }
+
+edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
+
+// Whether EXIT leads straight to a call that does not return.
+bool fails(edge exit) {
+  constexpr unsigned most_blocks = 6;
+  basic_block block = exit->dest;
+  for (unsigned i = 0; i < most_blocks; i++, block = single_succ(block)) {
+    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+    if (last && is_gimple_call(last) && gimple_call_noreturn_p(last))
+      return true;
+    if (!single_succ_p(block) || single_succ(block) == EXIT_BLOCK_PTR_FOR_FN(cfun))
+      break;
+  }
+  return false;
+}
+
+bool leads_to_inner_loop(edge taken) {
+  if (!single_pred_p(taken->dest))
+    return false;
+  for (class loop *inner = taken->src->loop_father->inner; inner; inner = inner->next)
+    if (dominated_by_p(CDI_DOMINATORS, inner->header, taken->dest))
+      return true;
+  return false;
+}
+
+class Walker {
+public:
+  Walker(Region &region, Invariants &invariants, bool remove_checks)
+      : region_(region), invariants_(invariants), remove_checks_(remove_checks) {
+    region.paths.emplace_back();
+  }
+
+  Objection walk_loop(class loop *loop, LoopId parent, PathId outside) {
+    Result<edge> exit = regular_exit(loop);
+    if (!exit)
+      return exit.refusal();
+    const LoopId id = region_.loops.size();
+    const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
+    region_.loops.push_back({loop, parent, *exit, entry});
+    region_.events.push_back({Event::Kind::Enter, id, nullptr});
+    const unsigned checks_before = region_.checks;
+
+    std::vector<basic_block> ready;
+    visit(loop->header, id, entry, ready);
+    while (!ready.empty()) {
+      basic_block block = ready.back();
+      ready.pop_back();
+      const PathId path = merge(block);
+      if (block->loop_father == loop)
+        visit(block, id, path, ready);
+      else if (Objection objection = pass_inner_loop(block->loop_father, id, path, ready))
+        return objection;
+    }
+    if (!region_.find(loop->latch))
+      return Refusal{"its control flow is irregular"};
+    // What follows is reached only if the checks pass in all iterations, not just the first.
+    certain_ &= region_.checks == checks_before;
+    return std::nullopt;
+  }
+
+private:
+  Result<edge> regular_exit(class loop *loop) const {
+    edge regular = nullptr;
+    for (edge exit : get_loop_exit_edges(loop)) {
+      const gcond *test = test_ending(exit->src);
+      if (!test)
+        return Refusal{"its control flow is irregular"};
+      if (fails(exit) && !region_.contains(exit->dest)) {
+        if (!remove_checks_)
+          return Refusal{"the check" + at_line(test) + " can end it early"};
+      } else if (regular || exit->src->loop_father != loop ||
+                 !dominated_by_p(CDI_DOMINATORS, loop->latch, exit->src) ||
+                 (loop != region_.root && exit->dest->loop_father != loop_outer(loop))) {
+        return Refusal{"it has more than one exit, one of them" + at_line(test)};
+      } else {
+        regular = exit;
+      }
+    }
+    if (!regular)
+      return Refusal{"it is not known to end"};
+    return regular;
+  }
+
+  PathId add(Path path) {
+    region_.paths.push_back(std::move(path));
+    return region_.paths.size() - 1;
+  }
+
+  Objection pass_inner_loop(class loop *inner, LoopId parent, PathId path,
+                            std::vector<basic_block> &ready) {
+    if (path == none)
+      return Refusal{"its control flow is irregular"};
+    const LoopId id = region_.loops.size();
+    if (Objection objection = walk_loop(inner, parent, path))
+      return objection;
+    follow(region_.loops[id].exit, path, ready);
+    return std::nullopt;
+  }
+
+  // Records that TAKEN is taken on PATH, or never if that is none.
+  void follow(edge taken, PathId path, std::vector<basic_block> &ready) {
+    if (path != none)
+      region_.edge_paths[taken] = path;
+    basic_block next = taken->dest;
+    const bool header = next == next->loop_father->header;
+    if (header ? taken->src != next->loop_father->latch
+               : ++arrived_[next->index] == EDGE_COUNT(next->preds))
+      ready.push_back(next);
+  }
+
+  // Puts the parent in place of two paths that are the sides of one branch, if there are such.
+  bool join_sides(std::vector<PathId> &members) const {
+    for (auto a = members.begin(); a != members.end(); ++a)
+      for (auto b = std::next(a); b != members.end(); ++b) {
+        const Path &first = region_.paths[*a];
+        const Path &second = region_.paths[*b];
+        if (!first.taken || !second.taken || first.taken->src != second.taken->src)
+          continue;
+        const PathId parent = first.parent;
+        members.erase(b);
+        members.erase(a);
+        add_member(members, parent);
+        return true;
+      }
+    return false;
+  }
+
+  void add_member(std::vector<PathId> &members, PathId path) const {
+    const std::vector<PathId> &inner = region_.paths[path].members;
+    if (inner.empty())
+      members.push_back(path);
+    members.insert(members.end(), inner.begin(), inner.end());
+  }
+
+  // The path on which BLOCK runs; none if it never does.
+  PathId merge(basic_block block) {
+    std::vector<PathId> members;
+    std::vector<PathId> arriving;
+    for (edge incoming : block->preds)
+      if (const auto found = region_.edge_paths.find(incoming); found != region_.edge_paths.end())
+        arriving.push_back(found->second);
+    if (arriving.size() <= 1)
+      return arriving.empty() ? none : arriving[0];
+    for (const PathId path : arriving)
+      add_member(members, path);
+    while (join_sides(members)) {
+    }
+    return members.size() == 1 ? members[0]
+                               : add({Path::Kind::Merge, none, none, nullptr, members, block});
+  }
+
+  bool always(PathId path) const {
+    while (region_.paths[path].kind == Path::Kind::Entry)
+      path = region_.paths[path].parent;
+    return region_.paths[path].kind == Path::Kind::Always;
+  }
+
+  void visit(basic_block block, LoopId loop, PathId path, std::vector<basic_block> &ready) {
+    if (path != none) {
+      region_.info[block->index] = {static_cast<unsigned>(region_.blocks.size()), loop, path,
+                                    certain_ && always(path)};
+      region_.blocks.push_back(block);
+    }
+    edge assumed = path == none || single_succ_p(block) ? nullptr : assume(block, loop);
+    for (edge out : block->succs) {
+      if (loop_exit_edge_p(block->loop_father, out))
+        continue;
+      if (path == none || single_succ_p(block) || assumed) {
+        follow(out, !assumed || out == assumed ? path : none, ready);
+        continue;
+      }
+      const bool stays = other_edge(out) == region_.loops[loop].exit;
+      if (stays)
+        region_.events.push_back({Event::Kind::Leave, loop, out});
+      follow(out, add({Path::Kind::Branch, path, stays ? loop : none, out, {}, nullptr}), ready);
+    }
+  }
+
+  // The edge out of BLOCK that the guard will show is always taken, if any.
+  edge assume(basic_block block, LoopId loop) {
+    const gcond *test = test_ending(block);
+    tree left = gimple_cond_lhs(test);
+    tree right = gimple_cond_rhs(test);
+    for (edge taken : block->succs) {
+      edge other = other_edge(taken);
+      const bool check =
+          loop_exit_edge_p(block->loop_father, other) && other != region_.loops[loop].exit;
+      if (!check && (loop_exit_edge_p(block->loop_father, other) || !leads_to_inner_loop(taken) ||
+                     leads_to_inner_loop(other)))
+        continue;
+      const bool invariant = invariants_.holds(left) && invariants_.holds(right) &&
+                             !FLOAT_TYPE_P(TREE_TYPE(left));
+      if (!invariant && !check)
+        continue;
+      const bool replayed =
+          invariant || (region_.find(block)->reached && invariants_.known_at_first(left) &&
+                        invariants_.known_at_first(right));
+      certain_ &= replayed && !invariants_.may_be_stale(left) && !invariants_.may_be_stale(right);
+      region_.checks += check;
+      region_.events.push_back(
+          {invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken, replayed});
+      return taken;
+    }
+    return nullptr;
+  }
+
+  Region &region_;
+  Invariants &invariants_;
+  bool remove_checks_;
+  bool certain_ = true;               // The guard can still tell that the walk gets this far.
+  std::map<int, unsigned> arrived_; // By block index: its edges that have been followed.
+};
+
+} // namespace
+
+Objection walk_region(Region &region, Invariants &invariants, bool remove_checks) {
+  return Walker(region, invariants, remove_checks).walk_loop(region.root, none, 0);
+}
+
+} // namespace cleave

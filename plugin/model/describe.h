@@ -1,0 +1,25 @@
+// Words for the model: in the user's terms for remarks, and in full for the pass dump.
+#pragma once
+
+#include "model/assumptions.h"
+#include "model/dependence.h"
+#include "model/schedule.h"
+
+namespace cleave {
+
+// "the store to 'a[i]' at line 7".
+std::string describe(const Nest &nest, StatementId statement);
+// "the load of 'a[i - 1]' at line 8 depends on the store to 'a[i]' at line 7".
+std::string describe(const Nest &nest, const Dependence &dependence);
+// What SCHEDULE does that the source does not, as phrases; none if it keeps the order.
+std::vector<std::string> describe_changes(const Nest &nest, const Node &schedule);
+
+std::string dump(const Nest &nest);
+std::string dump(const Nest &nest, const Dependences &dependences);
+std::string dump(const Nest &nest, const Node &schedule);
+std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard);
+
+// NUMBER with one decimal.
+std::string decimal(double number);
+
+} // namespace cleave

@@ -1,0 +1,82 @@
+#include "model/domain.h"
+
+#include <algorithm>
+
+namespace cleave {
+
+std::vector<Affine> bounds_of(const Nest &nest, LoopId loop) {
+  std::vector<Affine> rows;
+  for (const LoopId around : nest.chain(loop)) {
+    const Affine counter = Affine::variable(nest.loops[around].counter);
+    rows.push_back(counter - nest.loops[around].lower);
+    rows.push_back(nest.loops[around].upper - counter);
+  }
+  return rows;
+}
+
+Variable twin(const Nest &nest, Variable variable) {
+  const Symbol &symbol = nest.symbols[variable];
+  return symbol.kind == Symbol::Kind::Counter ? nest.symbols.size() + symbol.loop : variable;
+}
+
+Affine twin(const Nest &nest, const Affine &affine) {
+  return affine.renamed([&](Variable variable) { return twin(nest, variable); });
+}
+
+System pair_domain(const Nest &nest, StatementId a, const std::vector<Affine> &extra_a,
+                   StatementId b, const std::vector<Affine> &extra_b) {
+  System system;
+  for (const Affine &row : bounds_of(nest, nest.statements[a].loop))
+    system.require_nonnegative(row);
+  for (const Affine &row : extra_a)
+    system.require_nonnegative(row);
+  for (const Affine &row : bounds_of(nest, nest.statements[b].loop))
+    system.require_nonnegative(twin(nest, row));
+  for (const Affine &row : extra_b)
+    system.require_nonnegative(twin(nest, row));
+  return system;
+}
+
+void add_facts(const Nest &nest, System &system, bool with_type_limits) {
+  std::vector<bool> mentioned(nest.symbols.size());
+  const auto note = [&](const Affine &row) {
+    for (const auto &term : row.terms())
+      if (term.variable < mentioned.size())
+        mentioned[term.variable] = true;
+  };
+  std::for_each(system.inequalities().begin(), system.inequalities().end(), note);
+  std::for_each(system.equalities().begin(), system.equalities().end(), note);
+
+  const auto &facts = nest.facts.inequalities();
+  std::vector<bool> added(facts.size());
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (std::size_t i = 0; i < facts.size(); i++) {
+      const auto &terms = facts[i].terms();
+      if (added[i] || std::none_of(terms.begin(), terms.end(),
+                                   [&](const auto &term) { return mentioned[term.variable]; }))
+        continue;
+      system.require_nonnegative(facts[i]);
+      note(facts[i]);
+      added[i] = grew = true;
+    }
+  }
+
+  const Integer modest = Integer::power_of_two(20);
+  for (Variable variable = 0; variable < mentioned.size(); variable++) {
+    const Symbol &symbol = nest.symbols[variable];
+    if (!mentioned[variable] || symbol.kind != Symbol::Kind::Input)
+      continue;
+    if (with_type_limits || abs(symbol.least) < modest)
+      system.require_nonnegative(Affine::variable(variable) - Affine(symbol.least));
+    if (with_type_limits || abs(symbol.most) < modest)
+      system.require_nonnegative(Affine(symbol.most) - Affine::variable(variable));
+  }
+}
+
+bool proved_empty(const System &system, unsigned long steps) {
+  Budget budget(steps);
+  return solve(system, budget) == Feasibility::Empty;
+}
+
+} // namespace cleave

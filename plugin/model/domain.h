@@ -1,0 +1,30 @@
+// Iteration domains as constraint systems.
+//
+// A question about two statement instances needs two copies of each counter. The first instance
+// uses the nest's own variables, and the second their twins.
+#pragma once
+
+#include "math/solver.h"
+#include "model/nest.h"
+
+namespace cleave {
+
+// Rows that are nonnegative exactly within the bounds of LOOP and the loops around it.
+std::vector<Affine> bounds_of(const Nest &nest, LoopId loop);
+
+Variable twin(const Nest &nest, Variable variable);
+Affine twin(const Nest &nest, const Affine &affine);
+
+// The pairs of an instance of A and an instance of B. Each is within its bounds and keeps its
+// extra rows nonnegative.
+System pair_domain(const Nest &nest, StatementId a, const std::vector<Affine> &extra_a,
+                   StatementId b, const std::vector<Affine> &extra_b);
+
+// Adds to SYSTEM what is known of the inputs that it mentions. The limits of wide types matter
+// only to questions about wrapping, and slow the solver, so they come only with WITH_TYPE_LIMITS.
+void add_facts(const Nest &nest, System &system, bool with_type_limits);
+
+// Whether SYSTEM is proved to have no solution within STEPS.
+bool proved_empty(const System &system, unsigned long steps);
+
+} // namespace cleave

@@ -1,0 +1,141 @@
+// The pass dump's view of the model. Declared in describe.h.
+#include <array>
+
+#include "model/describe.h"
+
+namespace cleave {
+namespace {
+
+template <typename Form> std::string text(const Nest &nest, const Form &form) {
+  return form.to_string([&](Variable variable) { return nest.symbols[variable].name; });
+}
+
+std::string statement_name(StatementId id) { return "S" + std::to_string(id); }
+std::string loop_name(LoopId id) { return "L" + std::to_string(id); }
+
+std::string dump_access(const Nest &nest, const Access &access) {
+  if (!access.affine())
+    return " (opaque)";
+  std::string line = " object " + std::to_string(access.object) + " + " + text(nest, access.offset);
+  line += access.subscripts.empty() ? "" : " = ";
+  for (const Affine &subscript : access.subscripts)
+    line += "[" + text(nest, subscript) + "]";
+  return line;
+}
+
+std::string dump_statement(const Nest &nest, const Statement &statement) {
+  static constexpr std::array kinds{"invariant", "index", "compute", "load",  "store",
+                                    "init",      "read",  "update",  "final", "output"};
+  std::string line = kinds[static_cast<unsigned>(statement.kind)];
+  if (!statement.text.empty())
+    line += " '" + statement.text + "'";
+  if (statement.kind == Statement::Kind::Index)
+    line += " " + text(nest, statement.index);
+  if (statement.accesses_variable())
+    line += " V" + std::to_string(statement.variable);
+  if (statement.accesses_memory())
+    line += dump_access(nest, statement.access);
+  for (const StatementId operand : statement.operands)
+    line += " " + statement_name(operand);
+  if (statement.predicate != none)
+    line += " if " + statement_name(statement.predicate);
+  return line + (statement.work.vectorizable ? "" : " (scalar)");
+}
+
+std::string dump_extent(const Nest &nest, const Extent &extent) {
+  std::string line = "object " + std::to_string(extent.object);
+  for (const Polynomial &start : extent.starts)
+    line += " from " + text(nest, start);
+  for (const Polynomial &end : extent.ends)
+    line += " to " + text(nest, end);
+  return line;
+}
+
+void dump_node(const Nest &nest, const Node &node, const std::string &indent, std::string &out) {
+  if (node.kind == Node::Kind::Step) {
+    out += " " + statement_name(node.statement);
+    return;
+  }
+  out += "\n" + indent;
+  if (node.kind == Node::Kind::Split)
+    out += "split at " + text(nest, node.condition) + " >= 0";
+  else if (node.kind == Node::Kind::Tile)
+    out += "tile " + loop_name(node.loop) + " by " + std::to_string(node.width);
+  else if (node.kind == Node::Kind::Loop)
+    out += "loop " + loop_name(node.loop) + (node.unrolled ? " unrolled" : "") +
+           (node.vector ? " vector" : "");
+  out += " {";
+  for (const Node &child : node.children)
+    dump_node(nest, child, indent + "  ", out);
+  out += " }";
+}
+
+} // namespace
+
+std::string dump(const Nest &nest) {
+  std::string out = "Model:\n";
+  for (LoopId id = 0; id < nest.loops.size(); id++) {
+    const Loop &loop = nest.loops[id];
+    out += "  " + loop_name(id) + (id ? " in " + loop_name(loop.parent) : "") + ": " +
+           text(nest, loop.lower) + " <= " + nest.symbols[loop.counter].name +
+           " <= " + text(nest, loop.upper) + "\n";
+  }
+  for (StatementId id = 0; id < nest.statements.size(); id++) {
+    const Statement &statement = nest.statements[id];
+    out += "  " + statement_name(id) +
+           (statement.loop == none ? "" : " in " + loop_name(statement.loop)) + ": " +
+           dump_statement(nest, statement) + "\n";
+  }
+  return out;
+}
+
+std::string dump(const Nest &nest, const Dependences &dependences) {
+  static constexpr std::array kinds{"scalar", "control", "flow", "anti", "output"};
+  std::string out = "Dependences:\n";
+  for (const Dependence &it : dependences) {
+    if (nest.statements[it.source].kind == Statement::Kind::Invariant)
+      continue;
+    std::string directions;
+    std::string distances;
+    for (const LoopId loop : nest.common_loops(it.source, it.sink)) {
+      const unsigned depth = nest.loops[loop].depth;
+      const std::string gap = depth ? ", " : "";
+      directions += gap + "=<>*"[!!(it.less & only(loop)) + 2 * !!(it.greater & only(loop))];
+      const bool fixed = depth < it.distances.size() && it.distances[depth];
+      distances += gap + (fixed ? text(nest, *it.distances[depth]) : "?");
+    }
+    out += std::string("  ") + kinds[static_cast<unsigned>(it.kind)] + " " +
+           statement_name(it.source) + " -> " + statement_name(it.sink) + " (" + directions + ")";
+    out += it.distances.empty() ? "" : " distance (" + distances + ")";
+    if (it.split)
+      out += (it.split->kind == SplitPoint::Kind::Peel ? " peel at " : " crossing at ") +
+             text(nest, it.split->at);
+    out += it.test ? std::string(" by ") + it.test + "\n" : "\n";
+  }
+  return out;
+}
+
+std::string dump(const Nest &nest, const Node &schedule) {
+  std::string out = "Schedule:";
+  dump_node(nest, schedule, "  ", out);
+  return out + "\n";
+}
+
+std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard) {
+  std::string out = "Guard:\n";
+  for (const GuardTerm &term : guard) {
+    if (term.kind == GuardTerm::Kind::Branch)
+      out += "  branch " + std::to_string(term.subject);
+    else if (term.kind == GuardTerm::Kind::Bounded)
+      out += "  " + term.least.to_string() + " <= " + nest.symbols[term.subject].name +
+             " <= " + term.most.to_string();
+    else if (term.kind == GuardTerm::Kind::Nonnegative)
+      out += "  " + text(nest, term.value) + " >= 0";
+    else
+      out += "  " + dump_extent(nest, term.first) + " apart from " + dump_extent(nest, term.second);
+    out += "\n";
+  }
+  return out;
+}
+
+} // namespace cleave

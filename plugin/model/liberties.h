@@ -1,0 +1,24 @@
+// What the solver can promise about the innermost loops of a verified schedule. GCC cannot see what
+// the guard has checked, so the code generator acts on these promises or passes them on.
+#pragma once
+
+#include <set>
+
+#include "model/storage.h"
+
+namespace cleave {
+
+struct Liberties {
+  // Loads that give one value throughout a run of their innermost loop, and can precede it.
+  std::set<const Node *> hoisted;
+  // Loops whose iterations may run in lock step, statement by statement: GCC's `safelen`.
+  std::set<const Node *> lock_step;
+};
+
+Liberties find_liberties(const Nest &nest, const Storage &storage, unsigned long solver_steps);
+
+// The position in LEAF's path of the last node that becomes a loop, if that is a Loop with no
+// other inside it.
+std::optional<std::size_t> innermost_loop(const Leaf &leaf);
+
+} // namespace cleave

@@ -1,0 +1,162 @@
+// The model of a loop nest: plain data, lifted once from GIMPLE and read by every later phase.
+//
+//   for (i = 0; i < n; i++) {          L0: 0 <= i <= n - 1        L1 in L0: 0 <= k <= m - 1
+//     s = 0;                           S0 Invariant 0             S4 in L1: Compute S2 + S3
+//     for (k = 0; k < m; k++)    =>    S1 in L0: Init s <- S0     S5 in L1: Update s <- S4
+//       s += a[i * m + k];             S2 in L1: Read s           S6 in L0: Final s
+//     y[i] = s;                        S3 in L1: Load a[i][k]     S7 in L0: Store y[i] <- S6
+//   }
+//
+// Counters and address arithmetic are polynomials, not statements. Branches are predicates. What
+// is left runs in the order of the statement numbers, and a statement's number names its value.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "math/polynomial.h"
+#include "math/system.h"
+
+namespace cleave {
+
+using LoopId = unsigned;
+using StatementId = unsigned;
+constexpr unsigned none = ~0U;
+
+// A set of loops, one bit for each.
+using LoopSet = std::uint64_t;
+constexpr unsigned most_loops = 64;
+constexpr LoopSet only(LoopId loop) { return LoopSet{1} << loop; }
+
+// What a Variable of a polynomial stands for.
+struct Symbol {
+  enum class Kind {
+    Counter, // Of `loop`.
+    Input,   // An integer that the nest does not change, between `least` and `most`.
+    Derived, // floor(`dividend` / `divisor`), over inputs: keeps products and quotients affine.
+  };
+  Kind kind = Kind::Input;
+  std::string name;
+  LoopId loop = none;
+  Integer least, most;
+  Polynomial dividend;
+  Integer divisor = 1;
+};
+
+// The counter rises by one from `lower` to `upper` inclusive. An inner range may be empty.
+struct Loop {
+  LoopId parent = none;
+  unsigned depth = 0; // Loops around this one.
+  Variable counter = 0;
+  Affine lower, upper;
+  StatementId entered = none; // Is true when the body runs at least once; none if it always does.
+  StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
+  double likely_trips = 0;    // GCC's estimate or bound; 0 if it has neither.
+  int line = 0;
+};
+
+struct Access {
+  unsigned object = none; // The address counts from this invariant base; none if it is opaque.
+  Polynomial offset;      // In bytes.
+  Integer size;
+  // Two accesses to one object meet when all subscripts are equal, the last to within `extent`.
+  std::vector<Affine> subscripts;
+  Integer extent = 1;
+  // Loaded once ahead of the nest, as an input or a base, so no store may change it.
+  bool preloaded = false;
+  unsigned id = none; // Its row and column in Nest::conflicts.
+
+  bool affine() const { return object != none; }
+};
+
+// What the target makes of one statement.
+struct Work {
+  // Values of `reduction` for what may stand between the operations of any reduction.
+  static constexpr unsigned choice = none, copy = none - 1;
+
+  double latency = 0;       // Cycles until the result is ready.
+  double slots = 0;         // Instructions issued.
+  double busy = 0;          // Cycles in a unit that is not pipelined.
+  double frequency = 1;     // Share of its loop's iterations in which it runs.
+  unsigned bytes = 4;       // Of the value.
+  unsigned widest = 4;      // Bytes of the widest of the value and its operands.
+  unsigned reduction = 0;   // Nonzero, and equal, for operations that may be regrouped together.
+  bool fuses = false; // A product that GCC may fuse with an addition.
+  bool vectorizable = true; // Has a vector form, under its predicate if it has one.
+};
+
+struct Statement {
+  enum class Kind {
+    Invariant, // A value from outside the nest.
+    Index,     // The polynomial `index`.
+    Compute,   // A function of the operands.
+    Load,      // The operands, if any, form an opaque address.
+    Store,     // Operand 0 is the value, and any others form an opaque address.
+    // A variable that `carrier` hands from one iteration to the next:
+    Init,   // sets it before that loop, to zero if there is no operand;
+    Read,   // reads it at the top of the body;
+    Update, // sets it at the bottom;
+    Final,  // reads it after the loop.
+    Output, // Hands operand 0 to the code after the nest.
+  };
+  Kind kind = Kind::Compute;
+  LoopId loop = none; // The innermost loop around it; none before and after the nest.
+  std::vector<StatementId> operands;
+  StatementId predicate = none; // Where this is false the statement is skipped and yields zero.
+  Polynomial index;
+  Access access;
+  unsigned variable = none;
+  LoopId carrier = none;
+  unsigned type = none;   // Equal numbers are interchangeable types.
+  unsigned source = none; // The lifter's handle on the GIMPLE behind it.
+  Work work;
+  std::string text; // How the source spells the access or variable; may be empty.
+  int line = 0;
+
+  bool accesses_memory() const { return kind == Kind::Load || kind == Kind::Store; }
+  bool accesses_variable() const { return variable != none; }
+  bool writes() const { return kind == Kind::Store || kind == Kind::Init || kind == Kind::Update; }
+  // Must run exactly once for each iteration. All others may be repeated or dropped.
+  bool has_effect() const { return writes() || kind == Kind::Output; }
+  // The operands, then the predicate.
+  std::vector<StatementId> inputs() const;
+};
+
+struct Nest {
+  std::vector<Symbol> symbols; // By Variable.
+  std::vector<Loop> loops;     // Each after its parent; loop 0 is around all others.
+  std::vector<Statement> statements;
+  System facts; // On inputs: known before the nest, or checked by its guard.
+  // Whether one access (row) and a later one (column) may have to keep their order. For affine
+  // accesses to one object the subscripts have the last word.
+  std::vector<std::vector<bool>> conflicts;
+  unsigned variables = 0;
+  unsigned address_bits = 64;
+
+  // LOOP and the loops around it, outermost first.
+  std::vector<LoopId> chain(LoopId loop) const;
+  LoopSet chain_set(LoopId loop) const;
+  // The loops around both A and B, outermost first.
+  std::vector<LoopId> common_loops(StatementId a, StatementId b) const;
+  LoopSet loops_in(const Polynomial &polynomial) const;
+  // Whether an instance of EARLIER may have to stay ahead of one of LATER because of memory.
+  bool may_conflict(StatementId earlier, StatementId later) const;
+  // The bytes by which an affine ACCESS moves in one iteration of LOOP, if that is a constant.
+  std::optional<Integer> stride(const Access &access, LoopId loop) const;
+
+  // The symbol for floor(DIVIDEND / DIVISOR), made on first use.
+  Variable derive(const Polynomial &dividend, const Integer &divisor);
+  // POLYNOMIAL with each product of inputs as a symbol; empty if a counter is in a product.
+  std::optional<Affine> linearise(const Polynomial &polynomial);
+  // The inverse: products spelled out again.
+  Polynomial expand(const Affine &affine) const;
+
+  // Keeps only the statements in ORDER, renumbered in that order.
+  void rearrange(const std::vector<StatementId> &order);
+  // Drops statements that no store or output needs.
+  void remove_dead_statements();
+};
+
+} // namespace cleave

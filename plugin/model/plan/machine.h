@@ -1,0 +1,21 @@
+// What the cost model knows of the target and of the options in force.
+#pragma once
+
+namespace cleave {
+
+struct Machine {
+  unsigned vector_bytes = 0;     // 0 without a vector unit, or if the user turned the vectorizer off.
+  bool stock_vectorizes = false; // GCC would vectorize a loop of unknown length by itself.
+  unsigned most_alias_checks = 10; // That GCC would test before doing so.
+  double issue_width = 1;          // Instructions started in a cycle.
+  double store_to_load = 5;        // Cycles until a load can have what a store wrote.
+  double vector_load = 1;          // Cost of one unaligned vector load, where a scalar one is 1.
+  double vector_store = 1;
+  unsigned address_registers = 16;
+  unsigned value_registers = 16;
+  unsigned line_bytes = 64;
+  unsigned long level1_bytes = 32 << 10;
+  unsigned long level2_bytes = 512 << 10;
+};
+
+} // namespace cleave

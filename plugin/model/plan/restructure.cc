@@ -1,0 +1,120 @@
+#include "model/plan/restructure.h"
+
+#include <algorithm>
+
+#include "model/plan/components.h"
+#include "model/plan/partition.h"
+
+namespace cleave {
+namespace {
+
+// A loop that moves innermost runs over strips as long as the stack allows, up to this: long runs
+// along a row are what hardware prefetching rewards.
+constexpr unsigned longest_strip = 2048;
+// Iterations of a tiled loop that share what they load.
+constexpr unsigned tile_height = 8;
+
+// Replaces LOOP by the best of ALTERNATIVES, each an edit of it, if any pays.
+void choose(Search &search, Node &loop, std::vector<Node> alternatives) {
+  for (Node &alternative : alternatives)
+    if (search.attempt(loop, std::move(alternative)) && search.eager())
+      return;
+}
+
+// Improves NODE, within which MOVED has become the innermost loop.
+void refine_interchanged(Search &search, Node &node, LoopId moved, LoopSet open) {
+  if (node.kind == Node::Kind::Loop && node.loop == moved)
+    return partition(search, node, open, true);
+  for (Node &child : node.children)
+    refine_interchanged(search, child, moved, node.iterates() ? open | only(node.loop) : open);
+  if (node.iterates() && node.children.size() == 1 && node.children[0].loop == moved)
+    choose(search, node, {unroll_and_jam(node, 4), unroll_and_jam(node, 2)});
+}
+
+// The children of LOOP as consecutive loops, one for each cycle with a loop in it, and one for
+// each run of statements between them.
+std::vector<Node> distribute(const Search &search, const Node &loop, LoopSet open) {
+  const Components components = find_components(search.context(), loop, open, false);
+  std::vector<Node> pieces;
+  std::vector<unsigned> run;
+  const auto close_run = [&] {
+    std::sort(run.begin(), run.end());
+    if (!run.empty())
+      pieces.push_back(make_loop(loop.loop, {}));
+    for (const unsigned child : run)
+      pieces.back().children.push_back(loop.children[child]);
+    run.clear();
+  };
+  for (const std::vector<unsigned> &members : components.members) {
+    const bool has_loop = std::any_of(members.begin(), members.end(), [&](unsigned child) {
+      return loop.children[child].iterates();
+    });
+    if (has_loop)
+      close_run();
+    run.insert(run.end(), members.begin(), members.end());
+    if (has_loop)
+      close_run();
+  }
+  close_run();
+  return pieces;
+}
+
+void restructure_children(Search &search, Node &loop, LoopSet open) {
+  for (Node &child : loop.children)
+    if (child.iterates())
+      restructure(search, child, open | only(loop.loop));
+}
+
+// Lets each piece of a distributed loop move innermost, or else improves what it encloses.
+void interchange_pieces(Search &search, Node &tile, LoopSet open) {
+  for (Node &piece : tile.children) {
+    if (!piece.encloses_loop()) {
+      partition(search, piece, open, true);
+      continue;
+    }
+    const Node moved = sink(piece, Depth::Innermost);
+    const bool done = search.attempt(
+        piece, moved, [&] { refine_interchanged(search, piece, tile.loop, open); });
+    if (!done && tile.children.size() > 1)
+      restructure_children(search, piece, open);
+  }
+}
+
+bool moves_inward(const Node &tile) {
+  return std::any_of(tile.children.begin(), tile.children.end(), [](const Node &piece) {
+    const auto other_loop = [](const Node &node) { return node.encloses_loop(); };
+    return piece.kind == Node::Kind::Sequence &&
+           std::any_of(piece.children.begin(), piece.children.end(), other_loop);
+  });
+}
+
+} // namespace
+
+void restructure(Search &search, Node &loop, LoopSet open) {
+  if (!loop.encloses_loop()) {
+    search.forget_attempts();
+    return partition(search, loop, open, false);
+  }
+  const Node distributed = make_tile(loop.loop, longest_strip, distribute(search, loop, open));
+  restructure_children(search, loop, open);
+  search.forget_attempts();
+
+  const Node kept = loop;
+  const bool interchanged = search.attempt(loop, distributed, [&] {
+    interchange_pieces(search, loop, open);
+    // Distribution alone gains nothing that the inner loops could not.
+    if (!moves_inward(loop) && !(search.eager() && loop.children.size() > 1))
+      loop = kept;
+  });
+  if (interchanged && search.eager() && loop.kind == Node::Kind::Tile)
+    return;
+  std::vector<Node> alternatives;
+  for (const unsigned width : {2, 4, 8})
+    alternatives.push_back(unroll_and_jam(kept, width));
+  const Node tiled = sink(kept, Depth::AboveInnermost);
+  if (tiled.children.size() > 1 || tiled.children[0].loop != kept.loop)
+    alternatives.push_back(make_tile(kept.loop, tile_height, tiled.children));
+  choose(search, loop, std::move(alternatives));
+}
+
+} // namespace cleave
