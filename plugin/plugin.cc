@@ -7,6 +7,7 @@
 #include "gcc/host_check.h"
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
+#include "passes/distribute/pass.h"
 #include "passes/fold/pass.h"
 #include "passes/address/pass.h"
 
@@ -31,6 +32,7 @@ void register_help(const char *plugin_name) {
   const char *name = plugin->base_name;
   register_help(name);
   cleave::register_off_attribute(name);
+  cleave::register_distribute_pass(name);
   cleave::register_fold_pass(name);
   cleave::register_address_pass(name);
   cleave::enable_requested_dumps();

@@ -53,4 +53,52 @@ inline std::optional<std::pair<wide_int, wide_int>> recorded_bounds(tree name) {
   return std::pair<wide_int, wide_int>(range.lower_bound(), range.upper_bound());
 }
 
+// Whether the user has switched the loop vectorizer off. From GCC 12 it is on at -O2.
+inline bool vectorizer_turned_off() {
+  const bool on_by_default = optimize >= (GCCPLUGIN_VERSION_MAJOR >= 12 ? 2 : 3) && !optimize_size;
+  return !flag_tree_loop_vectorize && (on_by_default || global_options_set.x_flag_tree_vectorize ||
+                                       global_options_set.x_flag_tree_loop_vectorize);
+}
+
+// Whether the target has conversion CODE between two vector types.
+inline bool converts_vectors(tree_code code, tree to, tree from) {
+  tree_code operation = ERROR_MARK;
+  return known_eq(TYPE_VECTOR_SUBPARTS(to), TYPE_VECTOR_SUBPARTS(from)) &&
+         supportable_convert_operation(code, to, from, &operation);
+}
+
+// Copies the first COUNT iterations of LOOP to before it. GCC 12 renamed the function.
+inline bool peel_iterations(class loop *loop, unsigned count) {
+  auto_sbitmap never_exits(count + 1);
+  bitmap_clear(never_exits);
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  return gimple_duplicate_loop_body_to_header_edge(
+#else
+  return gimple_duplicate_loop_to_header_edge(
+#endif
+      loop, loop_preheader_edge(loop), count, never_exits, nullptr, nullptr,
+      DLTHE_FLAG_UPDATE_FREQ);
+}
+
+// Keeps later passes from warning about DECLARATION. GCC 12 replaced TREE_NO_WARNING.
+inline void silence_warnings(tree declaration) {
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  suppress_warning(declaration);
+#else
+  TREE_NO_WARNING(declaration) = 1;
+#endif
+}
+
+// The clobber after which a variable of TYPE gives up its stack slot. GCC 12 made it a kind of its
+// own, and GCC 14 renamed that.
+inline tree end_of_life(tree type) {
+#if GCCPLUGIN_VERSION_MAJOR >= 14
+  return build_clobber(type, CLOBBER_STORAGE_END);
+#elif GCCPLUGIN_VERSION_MAJOR >= 12
+  return build_clobber(type, CLOBBER_EOL);
+#else
+  return build_clobber(type);
+#endif
+}
+
 } // namespace cleave

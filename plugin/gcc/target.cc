@@ -22,9 +22,10 @@ double operation_cycles(rtx_code code, tree type) {
   if (!SCALAR_INT_MODE_P(mode) && !SCALAR_FLOAT_MODE_P(mode))
     return 1;
   rtx first = gen_raw_REG(mode, LAST_VIRTUAL_REGISTER + 1);
-  rtx operation = GET_RTX_LENGTH(code) == 1
-                      ? gen_rtx_fmt_e(code, mode, first)
-                      : gen_rtx_fmt_ee(code, mode, first, gen_raw_REG(mode, LAST_VIRTUAL_REGISTER + 2));
+  rtx operation =
+      GET_RTX_LENGTH(code) == 1
+          ? gen_rtx_fmt_e(code, mode, first)
+          : gen_rtx_fmt_ee(code, mode, first, gen_raw_REG(mode, LAST_VIRTUAL_REGISTER + 2));
   return std::max(1.0, set_src_cost(operation, mode, true) / static_cast<double>(COSTS_N_INSNS(1)));
 }
 
@@ -67,7 +68,8 @@ bool has_vector_operation(tree_code code, tree type, tree operand, bool uniform,
   case TRUNC_DIV_EXPR:
   case TRUNC_MOD_EXPR:
   case EXACT_DIV_EXPR:
-    return (literal && TYPE_PRECISION(type) <= 32) || target_supports_op_p(vector, code, optab_default);
+    return (literal && TYPE_PRECISION(type) <= 32) ||
+           target_supports_op_p(vector, code, optab_default);
   default:
     return TREE_CODE_CLASS(code) == tcc_comparison ||
            (get_gimple_rhs_class(code) != GIMPLE_SINGLE_RHS &&
@@ -83,7 +85,8 @@ bool has_vector_call(const gcall *call) {
   const internal_fn direct = internal_fn_p(function)
                                  ? as_internal_fn(function)
                                  : associated_internal_fn(gimple_call_fndecl(call));
-  if (direct != IFN_LAST && direct_internal_fn_p(direct) && direct_internal_fn(direct).vectorizable &&
+  if (direct != IFN_LAST && direct_internal_fn_p(direct) &&
+      direct_internal_fn(direct).vectorizable &&
       direct_internal_fn_supported_p(direct, tree_pair(vector, vector), OPTIMIZE_FOR_SPEED))
     return true;
   return targetm.vectorize.builtin_vectorized_function(function, vector, vector) != NULL_TREE;

@@ -12,7 +12,8 @@ double operation_cycles(rtx_code code, tree type);
 tree vector_type_for(tree scalar);
 
 // Whether the vectorizer can do operation CODE, which gives TYPE from an OPERAND of that type.
-// UNIFORM tells that its second operand is the same in all lanes, and LITERAL that it is a constant.
+// UNIFORM tells that its second operand is the same in all lanes, and LITERAL that it is a
+// constant.
 bool has_vector_operation(tree_code code, tree type, tree operand, bool uniform, bool literal);
 bool has_vector_call(const gcall *call);
 bool has_masked_access(tree scalar, bool load);

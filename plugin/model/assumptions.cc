@@ -57,8 +57,8 @@ bool Assumptions::require(const Polynomial &value, const Where &where) {
   return true;
 }
 
-bool Assumptions::require_within(const Polynomial &value, const Integer &least,
-                                 const Integer &most, const Where &where) {
+bool Assumptions::require_within(const Polynomial &value, const Integer &least, const Integer &most,
+                                 const Where &where) {
   // A guard cannot name the limits of a 64-bit type, so it asks for narrower ones.
   const Integer widest = Integer::power_of_two(guard_value_bits);
   const auto at_most = [&](const Polynomial &side, const Integer &limit) {

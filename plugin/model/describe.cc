@@ -91,8 +91,8 @@ std::string describe(const Nest &nest, StatementId statement) {
   if (it.kind == Statement::Kind::Store)
     return (name.empty() ? "the store" : "the store to") + name + at_line(it.line);
   if (it.accesses_variable())
-    return "the value" + (name.empty() ? "" : " of" + name) +
-           (it.writes() ? " set" : " read") + at_line(it.line);
+    return "the value" + (name.empty() ? "" : " of" + name) + (it.writes() ? " set" : " read") +
+           at_line(it.line);
   return "the operation" + at_line(it.line);
 }
 

@@ -123,8 +123,8 @@ void Nest::rearrange(const std::vector<StatementId> &order) {
   }
   for (Loop &loop : loops) {
     renumber(loop.entered);
- renumber(loop.gate);
- }
+    renumber(loop.gate);
+  }
   statements = std::move(kept);
 }
 

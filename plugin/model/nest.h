@@ -53,7 +53,7 @@ struct Loop {
   Affine lower, upper;
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
-  double likely_trips = 0;    // GCC's estimate or bound; 0 if it has neither.
+  double likely_trips = 0; // GCC's estimate or bound; 0 if it has neither.
   int line = 0;
 };
 
@@ -83,7 +83,7 @@ struct Work {
   unsigned bytes = 4;       // Of the value.
   unsigned widest = 4;      // Bytes of the widest of the value and its operands.
   unsigned reduction = 0;   // Nonzero, and equal, for operations that may be regrouped together.
-  bool fuses = false; // A product that GCC may fuse with an addition.
+  bool fuses = false;       // A product that GCC may fuse with an addition.
   bool vectorizable = true; // Has a vector form, under its predicate if it has one.
 };
 

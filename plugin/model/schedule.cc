@@ -80,7 +80,8 @@ Node make_tile(LoopId loop, unsigned width, std::vector<Node> children) {
 }
 
 Node make_split(const Affine &condition, Node first, Node second) {
-  Node node = make_sequence({make_sequence({std::move(first)}), make_sequence({std::move(second)})});
+  Node node =
+      make_sequence({make_sequence({std::move(first)}), make_sequence({std::move(second)})});
   node.kind = Node::Kind::Split;
   node.condition = condition;
   return node;

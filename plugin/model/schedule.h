@@ -26,7 +26,7 @@ struct Node {
   Kind kind = Kind::Sequence;
   StatementId statement = none;
   LoopId loop = none;
-  unsigned width = 0;    // Of a Tile, and of an unrolled Loop.
+  unsigned width = 0;        // Of a Tile, and of an unrolled Loop.
   unsigned wanted_width = 0; // Of a Tile, if stack space were no concern.
   bool unrolled = false; // On a Tile and its Loops: each iteration of a strip is a separate copy.
   bool vector = false;   // The cost model counts on this Loop being vectorized.

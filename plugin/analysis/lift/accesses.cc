@@ -74,7 +74,8 @@ void find_conflicts(Lifted &lifted) {
   for (const Statement *earlier : accesses) {
     std::vector<bool> &row = lifted.nest.conflicts.emplace_back();
     for (const Statement *later : accesses) {
-      const bool same_object = earlier->access.affine() && earlier->access.object == later->access.object;
+      const bool same_object =
+          earlier->access.affine() && earlier->access.object == later->access.object;
       row.push_back((earlier->writes() || later->writes()) &&
                     may_overlap(lifted.region, reference(earlier), reference(later),
                                 !later->writes() && !same_object));

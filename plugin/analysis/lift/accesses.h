@@ -5,7 +5,8 @@
 
 namespace cleave {
 
-// The memory that STMT touches. Opaque if its address is no polynomial that the guard can vouch for.
+// The memory that STMT touches. Opaque if its address is no polynomial that the guard can vouch
+// for.
 Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt);
 
 // The number under which BASE, a pointer or a declaration, stands in LIFTED's objects.

@@ -93,7 +93,10 @@ private:
     term.subject = lifted_.branches.size();
     lifted_.branches.push_back(event.taken);
     lifted_.assumptions.add(term);
-    if (event.kind == Event::Kind::Branch)
+    // Signed arithmetic is known not to overflow only where it runs.
+    if (event.kind == Event::Kind::Branch &&
+        (region_.find(event.taken->src)->reached ||
+         (!region_.defines(gimple_cond_lhs(test)) && !region_.defines(gimple_cond_rhs(test)))))
       conditions_.learn_from(event.taken);
   }
 
@@ -111,7 +114,8 @@ private:
     for (const auto &[monomial, coefficient] : first->value.terms())
       if (monomial.size() == 1 && abs(coefficient) == 1 &&
           nest_.symbols[monomial[0]].kind == Symbol::Kind::Counter)
-        nest_.loops[id].lower += Affine::variable(monomial[0], coefficient * step->value.constant());
+        nest_.loops[id].lower +=
+            Affine::variable(monomial[0], coefficient * step->value.constant());
   }
 
   // floor(DIVIDEND / DIVISOR), if that is affine.

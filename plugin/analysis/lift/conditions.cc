@@ -56,24 +56,24 @@ std::optional<std::vector<Comparison>> Conditions::comparisons(edge taken) {
   return found;
 }
 
-std::optional<std::vector<Affine>> Conditions::rows(edge taken, bool assume) {
+std::optional<Affine> Conditions::row_of(const Comparison &comparison, const Where &here) {
+  const Polynomial &value = comparison.form.value;
+  if (!comparison.unequal)
+    return lifted_.nest.linearise(value);
+  for (const Polynomial &side : {value, -value})
+    if (lifted_.assumptions.proves(side, here))
+      return lifted_.nest.linearise(side - Polynomial(1));
+  return std::nullopt;
+}
+
+std::optional<std::vector<Affine>> Conditions::rows(edge taken) {
   const std::optional<std::vector<Comparison>> all = comparisons(taken);
   if (!all)
     return std::nullopt;
   std::vector<Affine> found;
   for (const Comparison &comparison : *all) {
-    Polynomial value = comparison.form.value;
-    if (!meet(comparison.form.needs, assume))
-      return std::nullopt;
-    if (comparison.unequal) {
-      const Where here = where(taken->src);
-      if (lifted_.assumptions.proves(-value, here))
-        value = -value;
-      else if (!lifted_.assumptions.proves(value, here))
-        return std::nullopt;
-      value -= Polynomial(1);
-    }
-    const std::optional<Affine> row = lifted_.nest.linearise(value);
+    const std::optional<Affine> row =
+        meet(comparison.form.needs, false) ? row_of(comparison, where(taken->src)) : std::nullopt;
     if (!row)
       return std::nullopt;
     found.push_back(*row);
@@ -98,10 +98,15 @@ Where Conditions::where(PathId path, LoopId loop) {
     }
     const auto [entry, fresh] = facts_.try_emplace(path);
     if (fresh)
-      entry->second = rows(step.taken, false).value_or(std::vector<Affine>{});
+      entry->second = rows(step.taken).value_or(std::vector<Affine>{});
     result.facts.insert(result.facts.end(), entry->second.begin(), entry->second.end());
   }
   return result;
+}
+
+bool Conditions::proved(const Need &need, const Where &here) {
+  return lifted_.assumptions.proves(need.value - Polynomial(least_of(need.type)), here) &&
+         lifted_.assumptions.proves(Polynomial(most_of(need.type)) - need.value, here);
 }
 
 bool Conditions::meet_one(const Need &need, bool assume) {
@@ -112,11 +117,9 @@ bool Conditions::meet_one(const Need &need, bool assume) {
     return true;
   }
   const Where here = where(need.block);
-  Assumptions &assumptions = lifted_.assumptions;
-  if (assume)
-    return assumptions.require_within(need.value, least_of(need.type), most_of(need.type), here);
-  return assumptions.proves(need.value - Polynomial(least_of(need.type)), here) &&
-         assumptions.proves(Polynomial(most_of(need.type)) - need.value, here);
+  return assume ? lifted_.assumptions.require_within(need.value, least_of(need.type),
+                                                     most_of(need.type), here)
+                : proved(need, here);
 }
 
 bool Conditions::meet(const Needs &needs, bool assume) {
@@ -145,16 +148,23 @@ bool Conditions::meet(const Needs &needs, bool assume) {
 }
 
 void Conditions::learn_from(edge taken) {
-  for (const Affine &row : rows(taken, false).value_or(std::vector<Affine>{}))
-    if (!row.is_constant() && !lifted_.nest.loops_in(row))
-      lifted_.nest.facts.require_nonnegative(row);
+  // The loops' bounds rest on these facts, so the facts must not rest on the bounds.
+  for (const Comparison &comparison : comparisons(taken).value_or(std::vector<Comparison>{})) {
+    const Needs &needs = comparison.form.needs;
+    const bool stands = std::all_of(needs.begin(), needs.end(), [&](unsigned id) {
+      return forms_.need(id).load ? met_.count(id) : proved(forms_.need(id), {});
+    });
+    if (const std::optional<Affine> row = stands ? row_of(comparison, {}) : std::nullopt)
+      lifted_.nest.facts.require_nonnegative(*row);
+  }
 }
 
 void Conditions::learn_from_dominators() {
   std::vector<edge> above;
   basic_block block = loop_preheader_edge(lifted_.region.root)->src;
   for (unsigned i = 0; i < most_dominators && block; i++) {
-    if (single_pred_p(block) && (single_pred_edge(block)->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
+    if (single_pred_p(block) &&
+        (single_pred_edge(block)->flags & (EDGE_TRUE_VALUE | EDGE_FALSE_VALUE)))
       above.push_back(single_pred_edge(block));
     block = get_immediate_dominator(CDI_DOMINATORS, block);
   }

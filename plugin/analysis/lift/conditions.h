@@ -18,8 +18,8 @@ public:
 
   // Comparisons that all hold exactly when TAKEN is taken; empty if there are no such.
   std::optional<std::vector<Comparison>> comparisons(edge taken);
-  // The same as rows that are nonnegative. With ASSUME, what that needs may go into the guard.
-  std::optional<std::vector<Affine>> rows(edge taken, bool assume);
+  // The same as rows that are nonnegative, if that needs no new assumption.
+  std::optional<std::vector<Affine>> rows(edge taken);
   // The iterations in which BLOCK runs, or more.
   Where where(basic_block block);
   Where where(PathId path, LoopId loop);
@@ -28,7 +28,9 @@ public:
   // the guard as it was.
   bool meet(const Needs &needs, bool assume);
   // Whether the guard does LOAD on the nest's behalf.
-  bool preloaded(gimple *load) const { return std::count(preloads_.begin(), preloads_.end(), load); }
+  bool preloaded(gimple *load) const {
+    return std::count(preloads_.begin(), preloads_.end(), load);
+  }
   const std::vector<gimple *> &preloads() const { return preloads_; }
 
   // Adds to the nest's facts what the branches above it, or an assumed one, say of its inputs.
@@ -38,6 +40,8 @@ public:
 private:
   bool add_comparisons(tree_code code, tree left, tree right, basic_block block,
                        std::vector<Comparison> &found, unsigned depth);
+  std::optional<Affine> row_of(const Comparison &comparison, const Where &here);
+  bool proved(const Need &need, const Where &here);
   bool meet_one(const Need &need, bool assume);
 
   Lifted &lifted_;

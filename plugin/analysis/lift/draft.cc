@@ -40,8 +40,10 @@ StatementId Draft::compute(tree_code code, const Place &place, tree type,
 StatementId Draft::invariant(tree value) {
   for (const StatementId known : invariants_) {
     tree other = lifted_.sources[(*this)[known].source].value;
-    if (types_compatible_p(TREE_TYPE(other), TREE_TYPE(value)) && operand_equal_p(other, value, 0) &&
-        (TREE_CODE(value) != REAL_CST || real_identical(TREE_REAL_CST_PTR(other), TREE_REAL_CST_PTR(value))))
+    if (types_compatible_p(TREE_TYPE(other), TREE_TYPE(value)) &&
+        operand_equal_p(other, value, 0) &&
+        (TREE_CODE(value) != REAL_CST ||
+         real_identical(TREE_REAL_CST_PTR(other), TREE_REAL_CST_PTR(value))))
       return known;
   }
   Source source;

@@ -62,8 +62,9 @@ MaybeForm Forms::of(tree expression, basic_block block) {
     return address(TREE_OPERAND(expression, 0), block);
   if (!UNARY_CLASS_P(expression) && !BINARY_CLASS_P(expression))
     return std::nullopt;
-  MaybeForm form = of_operation(code, type, TREE_OPERAND(expression, 0),
-                      BINARY_CLASS_P(expression) ? TREE_OPERAND(expression, 1) : NULL_TREE, block);
+  MaybeForm form =
+      of_operation(code, type, TREE_OPERAND(expression, 0),
+                   BINARY_CLASS_P(expression) ? TREE_OPERAND(expression, 1) : NULL_TREE, block);
   // An expression that GCC built for its own use, unlike a statement that ran, may overflow.
   if (form && !CONVERT_EXPR_CODE_P(code))
     form->exact = false;
@@ -152,13 +153,11 @@ Variable Forms::input(const Input &value, tree type) {
   symbol.least = least_of(type);
   symbol.most = most_of(type);
   // The range of a name inside the nest holds only under the branches above it there.
-  wide_int least;
-  wide_int most;
-  if (!value.minus && !lifted_.region.defines(value.value) &&
-      recorded_bounds(value.value, least, most)) {
-    symbol.least = integer_of(least, TYPE_SIGN(type));
-    symbol.most = integer_of(most, TYPE_SIGN(type));
-  }
+  if (!value.minus && !lifted_.region.defines(value.value))
+    if (const auto bounds = recorded_bounds(value.value)) {
+      symbol.least = integer_of(bounds->first, TYPE_SIGN(type));
+      symbol.most = integer_of(bounds->second, TYPE_SIGN(type));
+    }
   lifted_.nest.symbols.push_back(symbol);
   lifted_.inputs[lifted_.nest.symbols.size() - 1] = value;
   return lifted_.nest.symbols.size() - 1;
@@ -179,7 +178,8 @@ MaybeForm Forms::of_phi(gphi *phi) {
 }
 
 MaybeForm Forms::at_exit(tree value, LoopId loop) {
-  MaybeForm form = closed_ & only(loop) ? of(value, lifted_.region.loops[loop].exit->src) : std::nullopt;
+  MaybeForm form =
+      closed_ & only(loop) ? of(value, lifted_.region.loops[loop].exit->src) : std::nullopt;
   const Loop &model = lifted_.nest.loops[loop];
   if (form)
     form->value = form->value.substituted(model.counter, lifted_.nest.expand(model.upper));
@@ -288,8 +288,8 @@ MaybeForm Forms::of_arithmetic(tree_code code, tree type, tree first, tree secon
   else
     form->value = -form->value - Polynomial(code == BIT_NOT_EXPR ? 1 : 0);
   merge_needs(*form, *other);
-  form->exact &= other->exact && code != LSHIFT_EXPR && !form->base &&
-                 TYPE_OVERFLOW_UNDEFINED(type);
+  form->exact &=
+      other->exact && code != LSHIFT_EXPR && !form->base && TYPE_OVERFLOW_UNDEFINED(type);
   if (!form->exact)
     form->value = reduced(form->value, TYPE_PRECISION(type));
   return form;

@@ -35,9 +35,9 @@ struct Lifted {
   Region region;
   Nest nest;
   Assumptions assumptions;
-  std::vector<Source> sources;     // By Statement::source.
-  std::vector<tree> types;         // By Statement::type.
-  std::vector<tree> objects;       // By Access::object: a pointer, or a declaration.
+  std::vector<Source> sources; // By Statement::source.
+  std::vector<tree> types;     // By Statement::type.
+  std::vector<tree> objects;   // By Access::object: a pointer, or a declaration.
   std::map<Variable, Input> inputs;
   std::vector<edge> branches; // By GuardTerm::subject: the edge that must be taken.
   unsigned peeled = 0;        // Iterations that must have run before the model's first.

@@ -14,7 +14,7 @@ PathId Predicates::find_approach(LoopId loop) {
   PathId path = paths[lifted_.region.loops[loop].entry].parent;
   for (; paths[path].kind == Path::Kind::Branch && paths[path].loop == none;
        path = paths[path].parent) {
-    const std::optional<std::vector<Affine>> rows = conditions_.rows(paths[path].taken, false);
+    const std::optional<std::vector<Affine>> rows = conditions_.rows(paths[path].taken);
     const Where inside = conditions_.where(paths[path].parent, loop);
     if (!rows || !std::all_of(rows->begin(), rows->end(), [&](const Affine &row) {
           return lifted_.assumptions.proves(lifted_.nest.expand(row), inside);

@@ -29,7 +29,7 @@ private:
   Conditions &conditions_;
   Draft &draft_;
   std::function<StatementId(tree)> value_of_;
-  std::vector<PathId> approaches_;    // By loop.
+  std::vector<PathId> approaches_; // By loop.
   std::map<PathId, StatementId> known_;
   std::map<int, StatementId> tests_; // By block index.
 };

@@ -66,9 +66,9 @@ struct Region {
   std::vector<RegionLoop> loops;   // Numbered as in the model.
   std::vector<Path> paths;
   std::vector<Event> events;
-  std::vector<gimple *> stores;       // In all blocks of the nest.
-  std::map<int, BlockInfo> info;      // By block index.
-  std::map<edge, PathId> edge_paths;  // For each edge that can be taken, latches aside.
+  std::vector<gimple *> stores;      // In all blocks of the nest.
+  std::map<int, BlockInfo> info;     // By block index.
+  std::map<edge, PathId> edge_paths; // For each edge that can be taken, latches aside.
   unsigned checks = 0;
 
   bool contains(const_basic_block block) const {

@@ -41,7 +41,8 @@ Objection screen_call(const gcall *call) {
 
 Objection screen_arithmetic(const gimple *stmt, tree type) {
   if (FLOAT_TYPE_P(type) && (flag_rounding_math || flag_signaling_nans))
-    return Refusal{"-frounding-math and -fsignaling-nans fix the order of floating-point operations"};
+    return Refusal{
+        "-frounding-math and -fsignaling-nans fix the order of floating-point operations"};
   if (FLOAT_TYPE_P(type) && has_excess_precision())
     return Refusal{"storing a floating-point value in a buffer would round it on this target"};
   if (ANY_INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type))

@@ -119,9 +119,11 @@ private:
           operands.push_back(value(name));
         }
     const StatementId predicate = predicates_.of(region_.find(block)->path);
-    const StatementId id =
-        draft_.add(store ? Kind::Store : memory ? Kind::Load : Kind::Compute,
-                   draft_.place_in(block, indices_[stmt]), TREE_TYPE(gimple_get_lhs(stmt)), operands, source);
+    const StatementId id = draft_.add(store    ? Kind::Store
+                                      : memory ? Kind::Load
+                                               : Kind::Compute,
+                                      draft_.place_in(block, indices_[stmt]),
+                                      TREE_TYPE(gimple_get_lhs(stmt)), operands, source);
     Statement &made = draft_[id];
     made.predicate = predicate;
     made.work = work_of(stmt, predicate != none);
@@ -137,7 +139,8 @@ private:
     Source source;
     source.stmt = load;
     source.location = gimple_location(load);
-    const StatementId id = draft_.add(Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(load)), {}, source);
+    const StatementId id =
+        draft_.add(Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(load)), {}, source);
     draft_[id].access = accesses_[load];
     draft_[id].access.preloaded = true;
     draft_[id].text = accessed_name(load);
@@ -184,7 +187,8 @@ private:
     tree operand = PHI_ARG_DEF_FROM_EDGE(phi, incoming);
     const LoopId left = region_.loop_left_by(incoming);
     return left != none && region_.defines(operand) &&
-                   flow_bb_inside_loop_p(region_.loops[left].loop, gimple_bb(SSA_NAME_DEF_STMT(operand)))
+                   flow_bb_inside_loop_p(region_.loops[left].loop,
+                                         gimple_bb(SSA_NAME_DEF_STMT(operand)))
                ? last_value(operand, left)
                : value(operand);
   }
@@ -240,8 +244,9 @@ private:
 
   StatementId read_variable(gphi *phi) {
     basic_block header = gimple_bb(phi);
-    Carried &variable = variable_for(region_.find(header)->loop, phi,
-                                     PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(header->loop_father)));
+    Carried &variable =
+        variable_for(region_.find(header)->loop, phi,
+                     PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(header->loop_father)));
     return access_variable(Kind::Read, variable, draft_.place_in(header, Place::Reads), {});
   }
 
@@ -268,7 +273,8 @@ private:
     if (variable.phi && lifted_.peeled) {
       Source source;
       source.starts = variable.phi;
-      initial = {draft_.add(Kind::Invariant, {}, TREE_TYPE(gimple_phi_result(variable.phi)), {}, source)};
+      initial = {
+          draft_.add(Kind::Invariant, {}, TREE_TYPE(gimple_phi_result(variable.phi)), {}, source)};
     } else if (variable.phi) {
       initial = {value(PHI_ARG_DEF_FROM_EDGE(variable.phi, loop_preheader_edge(loop)))};
     }

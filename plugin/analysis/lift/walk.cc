@@ -3,7 +3,9 @@
 namespace cleave {
 namespace {
 
-gcond *test_ending(basic_block block) { return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block))); }
+gcond *test_ending(basic_block block) {
+  return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+}
 
 edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
 
@@ -195,8 +197,8 @@ private:
       if (!check && (loop_exit_edge_p(block->loop_father, other) || !leads_to_inner_loop(taken) ||
                      leads_to_inner_loop(other)))
         continue;
-      const bool invariant = invariants_.holds(left) && invariants_.holds(right) &&
-                             !FLOAT_TYPE_P(TREE_TYPE(left));
+      const bool invariant =
+          invariants_.holds(left) && invariants_.holds(right) && !FLOAT_TYPE_P(TREE_TYPE(left));
       if (!invariant && !check)
         continue;
       const bool replayed =
@@ -214,7 +216,7 @@ private:
   Region &region_;
   Invariants &invariants_;
   bool remove_checks_;
-  bool certain_ = true;               // The guard can still tell that the walk gets this far.
+  bool certain_ = true;             // The guard can still tell that the walk gets this far.
   std::map<int, unsigned> arrived_; // By block index: its edges that have been followed.
 };
 

@@ -51,13 +51,9 @@ Work work_of_call(const gcall *call) {
                            is_inexpensive_builtin(gimple_call_fndecl(call));
   work.slots = instruction ? 1 : call_slots;
   work.latency = instruction ? operation_cycles(MULT, type) : call_slots;
-  switch (gimple_call_combined_fn(call)) {
-  CASE_CFN_SQRT:
+  const combined_fn function = gimple_call_combined_fn(call);
+  if (function == CFN_SQRT || function == CFN_BUILT_IN_SQRT || function == CFN_BUILT_IN_SQRTF)
     add_division(work, SQRT, type);
-    break;
-  default:
-    break;
-  }
   return work;
 }
 

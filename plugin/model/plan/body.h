@@ -14,8 +14,8 @@ struct Body {
   unsigned first, end; // Its leaves.
   std::size_t depth;
   LoopId loop;
-  bool unrolled = false;         // Whether it holds copies of an unrolled loop.
-  std::vector<unsigned> leaf_of; // By statement; none for those outside.
+  bool unrolled = false;                   // Whether it holds copies of an unrolled loop.
+  std::vector<unsigned> leaf_of;           // By statement; none for those outside.
   std::vector<const Dependence *> carried; // The dependences that the loop carries.
 
   const Statement &statement(unsigned leaf) const {

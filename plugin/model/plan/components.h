@@ -13,9 +13,9 @@ struct Components {
   // The children that make up each, in order. Every dependence leads to the same or a later one,
   // and the order of the text is kept where that allows.
   std::vector<std::vector<unsigned>> members;
-  std::vector<unsigned> of;  // By child: its component.
-  std::vector<Edge> edges;   // Between components.
-  std::vector<Edge> inside;  // Within one.
+  std::vector<unsigned> of; // By child: its component.
+  std::vector<Edge> edges;  // Between components.
+  std::vector<Edge> inside; // Within one.
 };
 
 // OPEN holds the loops around LOOP. With MAY_DELAY, a variable that LOOP carries may be read in a

@@ -20,8 +20,7 @@ constexpr double window = 160;
 class Estimator {
 public:
   Estimator(const Context &context, const Storage &storage, bool vectorize)
-      : context_(context), storage_(storage), vectorize_(vectorize),
-        range_(context.trips) {}
+      : context_(context), storage_(storage), vectorize_(vectorize), range_(context.trips) {}
 
   double cycles(Node &node, std::size_t depth) {
     if (node.kind == Node::Kind::Step)

@@ -42,7 +42,9 @@ public:
     const double counting = 1.5 / it.lanes;
     it.instructions = arithmetic_ + loads + stores_ + counting;
     const double width = machine_.issue_width;
-    const auto port = [&](double count, double share) { return count / std::max(1.0, width * share); };
+    const auto port = [&](double count, double share) {
+      return count / std::max(1.0, width * share);
+    };
     const double limit = std::max({it.instructions / width, port(arithmetic_, arithmetic_share),
                                    port(loads, load_share), port(stores_, store_share), busy_,
                                    traffic.streaming, 1 / it.lanes});
@@ -138,9 +140,9 @@ double recurrence_of(const Body &body) {
       if (dependence->kind != Dependence::Kind::Flow || distance <= 0 || distance > round)
         continue;
       double &start = now[body.leaf_of[dependence->sink] - body.first];
-      start = std::max(start, ready[round - distance][body.leaf_of[dependence->source] - body.first] +
-                                  (dependence->through_memory() ? body.context.machine.store_to_load
-                                                                : 0));
+      start = std::max(start,
+                       ready[round - distance][body.leaf_of[dependence->source] - body.first] +
+                           (dependence->through_memory() ? body.context.machine.store_to_load : 0));
     }
     for (unsigned leaf = body.first; leaf < body.end; leaf++) {
       double &time = now[leaf - body.first];

@@ -48,11 +48,12 @@ private:
     for (const unsigned child : components_.members[component])
       if (!has_vector_form(nest_, statement(child), loop_.loop))
         return false;
-    return std::none_of(components_.inside.begin(), components_.inside.end(), [&](const auto &edge) {
-      const Dependence *it = edge.dependence;
-      return edge.from == component && it && (it->less & only(loop_.loop)) &&
-             (it->through_memory() || !is_reduction(nest_, it->source));
-    });
+    return std::none_of(components_.inside.begin(), components_.inside.end(),
+                        [&](const auto &edge) {
+                          const Dependence *it = edge.dependence;
+                          return edge.from == component && it && (it->less & only(loop_.loop)) &&
+                                 (it->through_memory() || !is_reduction(nest_, it->source));
+                        });
   }
 
   // Whether EDGE hands a value to a later iteration, which one vector loop cannot do, or only with
@@ -186,7 +187,8 @@ private:
       members.push_back(child);
       for (const StatementId id : statement(child).inputs())
         if (const unsigned input = child_of_[id]; input != none)
-          (home(input) == stage || repeatable(input, stage, stages) ? present : needed)[input] = true;
+          (home(input) == stage || repeatable(input, stage, stages) ? present : needed)[input] =
+              true;
     }
     std::reverse(members.begin(), members.end());
 
@@ -211,8 +213,8 @@ private:
       return false;
     for (StatementId id = value + 1; id < nest_.statements.size(); id++) {
       const Statement &user = nest_.statements[id];
-      if (child_of_[id] == none &&
-          (user.predicate == value || std::count(user.operands.begin(), user.operands.end(), value)))
+      if (child_of_[id] == none && (user.predicate == value ||
+                                    std::count(user.operands.begin(), user.operands.end(), value)))
         return true;
     }
     return false;

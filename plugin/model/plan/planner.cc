@@ -61,7 +61,9 @@ public:
   }
 
 private:
-  double guard_cost() const { return guard_cycles + overlap_check_cycles * options_.overlap_checks; }
+  double guard_cost() const {
+    return guard_cycles + overlap_check_cycles * options_.overlap_checks;
+  }
 
   bool too_many_checks() const {
     return options_.overlap_checks > context_.machine.most_alias_checks;
@@ -70,7 +72,7 @@ private:
   // Whether the guard or the simpler model alone lets GCC vectorize a loop that it would like to.
   bool frees_vectorizer() const {
     return nest_.loops.size() == 1 &&
- (options_.simplified || (context_.machine.stock_vectorizes && too_many_checks()));
+           (options_.simplified || (context_.machine.stock_vectorizes && too_many_checks()));
   }
 
   double stock_cycles(const Context &context) {

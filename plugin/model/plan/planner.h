@@ -13,7 +13,7 @@ struct PlanOptions {
   bool keep_order = false; // Never change it.
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.
   bool simplified = false;
-  bool worthwhile = false; // That alone is reason enough for a new version.
+  bool worthwhile = false;     // That alone is reason enough for a new version.
   unsigned overlap_checks = 0; // That the guard makes.
 };
 

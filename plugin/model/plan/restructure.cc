@@ -73,8 +73,8 @@ void interchange_pieces(Search &search, Node &tile, LoopSet open) {
       continue;
     }
     const Node moved = sink(piece, Depth::Innermost);
-    const bool done = search.attempt(
-        piece, moved, [&] { refine_interchanged(search, piece, tile.loop, open); });
+    const bool done =
+        search.attempt(piece, moved, [&] { refine_interchanged(search, piece, tile.loop, open); });
     if (!done && tile.children.size() > 1)
       restructure_children(search, piece, open);
   }

@@ -1,0 +1,12 @@
+// Emits a guard: its terms in order, each tested only if all before it have passed.
+#pragma once
+
+#include "emit/inputs.h"
+
+namespace cleave {
+
+// Leaves BUILDER where all of GUARD has passed. A term that fails jumps to FALLBACK.
+void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
+                Inputs &inputs, basic_block fallback);
+
+} // namespace cleave

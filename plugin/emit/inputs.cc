@@ -1,0 +1,134 @@
+#include "emit/inputs.h"
+
+#include "analysis/lift/invariants.h"
+
+namespace cleave {
+namespace {
+
+struct Renaming {
+  const std::vector<tree> &names;
+  const std::vector<tree> &values;
+};
+
+tree rename(tree *operand, int * /*walk_subtrees*/, void *data) {
+  const auto &renaming = *static_cast<Renaming *>(data);
+  // What an inlined restrict promised holds within one iteration, which the copy may leave.
+  if (TREE_CODE(*operand) == MEM_REF && MR_DEPENDENCE_CLIQUE(*operand) > 1)
+    MR_DEPENDENCE_CLIQUE(*operand) = MR_DEPENDENCE_BASE(*operand) = 0;
+  const auto found = std::find(renaming.names.begin(), renaming.names.end(), *operand);
+  if (found != renaming.names.end())
+    *operand = renaming.values[found - renaming.names.begin()];
+  return NULL_TREE;
+}
+
+bool may_overflow(const gimple *stmt) {
+  tree type = TREE_TYPE(gimple_assign_lhs(stmt));
+  return INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_UNDEFINED(type) &&
+         arith_code_with_undefined_signed_overflow(gimple_assign_rhs_code(stmt));
+}
+
+} // namespace
+
+tree constant(tree type, const Integer &value) {
+  return wide_int_to_tree(type, wi::from_mpz(type, value.to_mpz().get_mpz_t(), true));
+}
+
+gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values) {
+  gimple *copy = gimple_copy(stmt);
+  gimple_set_vuse(copy, NULL_TREE);
+  gimple_set_vdef(copy, NULL_TREE);
+  Renaming renaming{names, values};
+  for (unsigned i = 0; i < gimple_num_ops(copy); i++)
+    walk_tree(gimple_op_ptr(copy, i), rename, &renaming, nullptr);
+  if (tree result = gimple_get_lhs(stmt); TREE_CODE(result) == SSA_NAME)
+    gimple_set_lhs(copy, make_ssa_name(TREE_TYPE(result)));
+  return copy;
+}
+
+tree Inputs::at_entry(tree value) {
+  if (!lifted_.region.defines(value))
+    return unshare_expr(value);
+  if (const auto found = known_.find(value); found != known_.end())
+    return found->second;
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  tree result = NULL_TREE;
+  if (auto *phi = dyn_cast<gphi *>(definition)) {
+    edge sole = lifted_.region.sole_edge(phi);
+    tree first = at_entry(
+        PHI_ARG_DEF_FROM_EDGE(phi, sole ? sole : loop_preheader_edge(gimple_bb(phi)->loop_father)));
+    result = at_home([&] { return builder_.copy(TREE_TYPE(value), first); });
+  } else {
+    result = at_home([&] { return repeat(definition); });
+  }
+  return known_[value] = result;
+}
+
+tree Inputs::repeat(gimple *stmt) {
+  const std::vector<tree> names = names_used_by(stmt);
+  std::vector<tree> values;
+  values.reserve(names.size());
+  for (tree name : names)
+    values.push_back(at_entry(name));
+  gimple *copy = copy_with(stmt, names, values);
+  tree result = gimple_assign_lhs(copy);
+  if (!may_overflow(copy)) {
+    builder_.append(copy);
+    return result;
+  }
+  // The original may never have run this with these operands.
+  tree type = TREE_TYPE(result);
+  tree wrapping = unsigned_type_for(type);
+  const tree_code code = gimple_assign_rhs_code(copy);
+  tree first = gimple_assign_rhs1(copy);
+  tree second = gimple_assign_rhs2(copy);
+  release_ssa_name(result);
+  tree wrapped = code == ABS_EXPR ? builder_.build(ABSU_EXPR, wrapping, first)
+                 : second ? builder_.build(code, wrapping, builder_.convert(wrapping, first),
+                                           builder_.convert(wrapping, second))
+                          : builder_.build(code, wrapping, builder_.convert(wrapping, first));
+  return builder_.copy(type, builder_.convert(type, wrapped));
+}
+
+tree Inputs::address_of(tree base) {
+  if (!DECL_P(base))
+    return at_entry(base);
+  mark_addressable(base);
+  return build_fold_addr_expr(base);
+}
+
+tree Inputs::symbol(Variable variable) {
+  if (const auto found = symbols_.find(variable); found != symbols_.end())
+    return found->second;
+  return symbols_[variable] = at_home([&] {
+           const Symbol &it = lifted_.nest.symbols[variable];
+           if (it.kind == Symbol::Kind::Derived)
+             return builder_.build(FLOOR_DIV_EXPR, long_long_integer_type_node,
+                                   evaluate(it.dividend, long_long_integer_type_node),
+                                   constant(long_long_integer_type_node, it.divisor));
+           const Input &input = lifted_.inputs.at(variable);
+           if (!input.minus)
+             return at_entry(input.value);
+           tree end = builder_.convert(sizetype, address_of(input.value));
+           tree start = builder_.convert(sizetype, address_of(input.minus));
+           return builder_.convert(ssizetype, builder_.build(MINUS_EXPR, sizetype, end, start));
+         });
+}
+
+tree Inputs::evaluate(const Polynomial &polynomial, tree type,
+                      const std::function<tree(LoopId)> &counter) {
+  tree sum = build_zero_cst(type);
+  for (const auto &[monomial, coefficient] : polynomial.terms()) {
+    if (monomial.empty())
+      continue;
+    tree product = constant(type, coefficient);
+    for (auto variable = monomial.rbegin(); variable != monomial.rend(); ++variable) {
+      const Symbol &it = lifted_.nest.symbols[*variable];
+      tree factor = it.kind == Symbol::Kind::Counter ? counter(it.loop) : symbol(*variable);
+      product = builder_.build(MULT_EXPR, type, builder_.convert(type, factor), product);
+    }
+    sum = builder_.build(PLUS_EXPR, type, sum, product);
+  }
+  return builder_.build(PLUS_EXPR, type, sum, constant(type, polynomial.constant()));
+}
+
+} // namespace cleave

@@ -1,0 +1,45 @@
+// Computes a nest's invariants ahead of it, and polynomials over them.
+#pragma once
+
+#include "analysis/lift/lifted.h"
+#include "emit/builder.h"
+
+namespace cleave {
+
+class Inputs {
+public:
+  Inputs(const Lifted &lifted, Builder &builder) : lifted_(lifted), builder_(builder) {}
+
+  // From now on invariants are computed in BLOCK rather than where the builder stands.
+  void settle_in(basic_block block) { home_ = block; }
+
+  // What VALUE is when the nest begins, repeating statements of the nest as needed.
+  tree at_entry(tree value);
+  // The address that BASE, a pointer or a declaration, stands for.
+  tree address_of(tree base);
+
+  // POLYNOMIAL in TYPE. COUNTER gives the value of a loop's counter in that type.
+  tree evaluate(const Polynomial &polynomial, tree type,
+                const std::function<tree(LoopId)> &counter = {});
+  // The run-time value of input VARIABLE, in a type that holds it.
+  tree symbol(Variable variable);
+
+private:
+  tree repeat(gimple *stmt);
+  template <typename Make> tree at_home(Make make) {
+    return home_ ? builder_.within(home_, make) : make();
+  }
+
+  const Lifted &lifted_;
+  Builder &builder_;
+  basic_block home_ = nullptr;
+  std::map<tree, tree> known_; // By name or declaration.
+  std::map<Variable, tree> symbols_;
+};
+
+tree constant(tree type, const Integer &value);
+
+// A copy of STMT, not yet in any block, that reads VALUES in place of NAMES and defines a new name.
+gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values);
+
+} // namespace cleave

@@ -1,0 +1,160 @@
+#include "passes/distribute/decide.h"
+
+#include "analysis/lift/work.h"
+#include "gcc/options.h"
+#include "model/describe.h"
+#include "model/domain.h"
+#include "model/guard.h"
+#include "model/overlap.h"
+#include "model/plan/planner.h"
+#include "model/promote.h"
+#include "model/verify.h"
+
+namespace cleave {
+namespace {
+
+template <typename... Parts> void show(const Nest &nest, const Parts &...parts) {
+  if (dump_file && (dump_flags & TDF_DETAILS))
+    fputs(dump(nest, parts...).c_str(), dump_file);
+}
+
+class Decider {
+public:
+  Decider(Decision &decision, const LiftOptions &options)
+      : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options),
+        steps_(limit_of(Limit::SolverSteps)) {}
+
+  Objection run() {
+    if (Objection objection = lift(lifted_, options_))
+      return objection;
+    if (Objection objection = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
+      return objection;
+    lifted_.assumptions.publish();
+    nest_.remove_dead_statements();
+    if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
+                     [](const Statement &statement) { return statement.loop != none; }))
+      return Refusal{"it only counts"};
+    const Dependences dependences = promote_accumulators(nest_, steps_);
+    show(nest_);
+    show(nest_, dependences);
+
+    const Context context(nest_, dependences, current_machine());
+    Result<Plan> plan = make_plan(context, plan_options());
+    if (!plan)
+      return plan.refusal();
+    decision_.schedule = std::move(plan->schedule);
+    decision_.force_vectorize = !context.machine.stock_vectorizes;
+    show(nest_, decision_.schedule);
+
+    if (Objection objection = check_schedule())
+      return objection;
+    if (Objection objection = make_guard(plan->fewest_trips))
+      return objection;
+    show(nest_, decision_.guard);
+    summarise();
+    return std::nullopt;
+  }
+
+private:
+  unsigned overlap_checks() const {
+    const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
+    return std::count_if(terms.begin(), terms.end(),
+                         [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Apart; });
+  }
+
+  PlanOptions plan_options() const {
+    PlanOptions options;
+    options.stack_bytes = limit_of(Limit::StackBytes);
+    options.solver_steps = steps_;
+    options.force = forced();
+    options.keep_order = !options_.reorder;
+    options.simplified = lifted_.region.checks || lifted_.peeled;
+    options.worthwhile = lifted_.region.checks;
+    options.overlap_checks = overlap_checks();
+    return options;
+  }
+
+  Objection check_schedule() {
+    std::optional<Storage> storage = assign_storage(nest_, decision_.schedule);
+    if (!storage)
+      return Refusal{"the planned schedule has no place for one of its values"};
+    decision_.storage = std::move(*storage);
+    if (Objection objection = verify(nest_, decision_.schedule, decision_.storage, steps_))
+      return objection;
+    decision_.liberties = find_liberties(nest_, decision_.storage, steps_);
+    return std::nullopt;
+  }
+
+  // Everything from which a bound of a generated loop is computed.
+  std::vector<Affine> loop_rows() const {
+    std::vector<Affine> rows;
+    for (LoopId loop = 0; loop < nest_.loops.size(); loop++) {
+      const std::vector<Affine> bounds = bounds_of(nest_, loop);
+      rows.insert(rows.end(), bounds.end() - 2, bounds.end());
+    }
+    for (const Leaf &leaf : decision_.storage.leaves)
+      for (const Affine &row : leaf.range())
+        if (!std::count(rows.begin(), rows.end(), row))
+          rows.push_back(row);
+    return rows;
+  }
+
+  Objection make_guard(const std::vector<unsigned> &fewest_trips) {
+    Assumptions &assumptions = lifted_.assumptions;
+    const std::size_t needed = assumptions.terms().size();
+    for (LoopId id = 0; id < nest_.loops.size(); id++) {
+      const Loop &loop = nest_.loops[id];
+      if (fewest_trips[id] <= 1)
+        continue;
+      const std::optional<Polynomial> longest = assumptions.greatest(
+          nest_.expand(loop.upper - loop.lower + Affine(1)), Where{loop.parent, 0, {}});
+      if (longest && !assumptions.require(*longest - Polynomial(long{fewest_trips[id]}), {}))
+        return Refusal{"cost: it has fewer than " + counted(fewest_trips[id], "iteration")};
+    }
+    // Short runs should pay for as few tests as can be, but only after the tests that allow loads.
+    std::vector<GuardTerm> terms = assumptions.terms();
+    const auto branch = [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Branch; };
+    std::rotate(std::find_if(terms.rbegin(), terms.rend(), branch).base(),
+                terms.begin() + static_cast<long>(needed), terms.end());
+
+    Result<std::vector<GuardTerm>> guard = make_overflow_free(nest_, terms, loop_rows());
+    if (!guard)
+      return guard.refusal();
+    if (guard->size() > limit_of(Limit::GuardTerms))
+      return Refusal{"it would need more than " + counted(limit_of(Limit::GuardTerms), "test") +
+                     " at run time (limit " + limit_name(Limit::GuardTerms) + ")"};
+    decision_.guard = std::move(*guard);
+    return std::nullopt;
+  }
+
+  void summarise() {
+    std::vector<std::string> phrases = describe_changes(nest_, decision_.schedule);
+    if (lifted_.peeled)
+      phrases.insert(phrases.begin(), "peeled " + counted(lifted_.peeled, "iteration"));
+    if (lifted_.region.checks)
+      phrases.insert(phrases.begin(), "removed " + counted(lifted_.region.checks, "check"));
+    if (phrases.empty())
+      phrases.emplace_back("versioned for the vectorizer");
+    for (const std::string &phrase : phrases)
+      decision_.summary += (decision_.summary.empty() ? "" : ", ") + phrase;
+    if (!decision_.guard.empty())
+      decision_.summary += ", behind " + counted(decision_.guard.size(), "run-time test");
+  }
+
+  Decision &decision_;
+  Lifted &lifted_;
+  Nest &nest_;
+  const LiftOptions &options_;
+  unsigned long steps_;
+};
+
+} // namespace
+
+Result<std::unique_ptr<Decision>> decide(class loop *root, const LiftOptions &options) {
+  auto decision = std::make_unique<Decision>(root, limit_of(Limit::SolverSteps));
+  if (Objection objection = Decider(*decision, options).run())
+    return *objection;
+  return decision;
+}
+
+} // namespace cleave

@@ -1,0 +1,26 @@
+// Decides what to do with one loop nest, without touching the IR.
+//
+//   GIMPLE --lift--> model --plan--> schedule --verify--> Decision
+#pragma once
+
+#include "analysis/lift/lift.h"
+#include "model/liberties.h"
+
+namespace cleave {
+
+// All that it takes to generate a new version. Parts of it point into others, so it never moves.
+struct Decision {
+  Decision(class loop *root, unsigned long solver_steps) : lifted(root, solver_steps) {}
+
+  Lifted lifted;
+  std::vector<GuardTerm> guard;
+  Node schedule;
+  Storage storage;
+  Liberties liberties;
+  bool force_vectorize = false;
+  std::string summary; // For the remark.
+};
+
+Result<std::unique_ptr<Decision>> decide(class loop *root, const LiftOptions &options);
+
+} // namespace cleave
