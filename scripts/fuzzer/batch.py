@@ -22,6 +22,7 @@ KINDS = {
     "interchanged": r"interchanged",
     "jammed": r"unrolled and jammed",
     "tiled": r"tiled",
+    "versioned": r"versioned",
     "unchecked": r"removed \d+ check",
     "folded": r"removed a test|removed the case|constant query is true",
     "rebased": r"shared base",
@@ -46,7 +47,7 @@ class Settings:
 @dataclass
 class Tally:
     functions: int = 0
-    transformed: int = 0
+    transformed: int = 0  # Functions with a remark of one of the KINDS.
     trials: int = 0
     kinds: Counter[str] = field(default_factory=Counter)
     failures: list[str] = field(default_factory=list)
@@ -128,11 +129,13 @@ class Batch:
             self.tally.failures.append(self.save(cases, f"the compiler failed: {errors[0]}"))
 
     def count_remarks(self, remarks: str) -> None:
-        found = REMARK.findall(remarks)
-        self.tally.transformed += len({name for name, _ in found})
-        for _, text in found:
+        transformed = set()
+        for name, text in REMARK.findall(remarks):
             kinds = [kind for kind, phrase in KINDS.items() if re.search(phrase, text)]
             self.tally.kinds.update(kinds or ["other"])
+            if kinds:
+                transformed.add(name)
+        self.tally.transformed += len(transformed)
 
     def results_with(self, flags: Sequence[str], directory: Path) -> Results:
         self.toolchain.compile(directory, "kernel.c", flags)

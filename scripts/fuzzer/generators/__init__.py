@@ -17,7 +17,7 @@ GENERATORS = {
     "nest": Entry(nests.generate, 14),
     "checked_loop": Entry(loops.generate_checked, 5),
     "checked_nest": Entry(nests.generate_checked, 3),
-    "moving_bound": Entry(moving_bounds.generate, 1),
+    "moving_bound": Entry(moving_bounds.generate, 2),
     "reused_storage": Entry(reused_storage.generate, 1),
     "relations": Entry(relations.generate, 2),
     "address": Entry(addresses.generate, 4),

@@ -77,7 +77,8 @@ class Counters:
         self.unusual = [weighted(rng, SUBSCRIPTS) for _ in range(rng.choice([0, 0, 0, 1, 1, 1, 3]))]
         # For each further counter: its declaration, and its step at the end of the body.
         self.extra: dict[str, tuple[str, str]] = {}
-        self.skips = False  # Whether the body jumps to the label `next`, at its end.
+        self.labels: list[str] = []  # Those due at the end of the body, before these steps.
+        self.label_count = 0
 
     def __getitem__(self, key: str) -> str:
         """Fills a field of a subscript or header, declaring what it needs."""
@@ -106,6 +107,12 @@ class Counters:
                 self.extra[key] = f"uint8_t narrow = {self['k']};", "narrow++;"
         return key
 
+    def skip(self) -> str:
+        """A statement that goes on with the next iteration."""
+        self.label_count += 1
+        self.labels.append(f"next{self.label_count}")
+        return f"goto {self.labels[-1]};"
+
     def near(self) -> str:
         return "i" if chance(self.rng, 0.6) else self["o"]
 
@@ -125,9 +132,10 @@ class Counters:
 
     def loop(self, body: list[Node], pointer: str | None) -> list[Node]:
         """The loop around BODY. If POINTER names a flat array, a pointer into it ends the loop."""
-        label = [Statement("next:;")] if self.skips else []
-        body = [*body, *label, *(control(step) for _, step in self.extra.values())]
+        labels = [Statement(f"{label}:;") for label in self.labels]
+        body = [*body, *labels, *(control(step) for _, step in self.extra.values())]
         before: list[Node] = [control(declaration) for declaration, _ in self.extra.values()]
+        self.labels, self.extra = [], {}
         if pointer is None and self.type in EXTREME_BASES and chance(self.rng, 0.06):
             return [*before, self.loop_at_an_extreme(body)]
         if pointer is None:

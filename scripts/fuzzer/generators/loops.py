@@ -9,7 +9,7 @@ from random import Random
 
 from ..case import Case
 from .counters import Counters
-from .program import Access, Array, If, Layout, Node, Program, Statement, Value, chance, plus
+from .program import Access, Array, If, Layout, Loop, Node, Program, Statement, Value, chance, plus
 from .render import render
 from .values import (
     INDEX,
@@ -24,7 +24,6 @@ from .values import (
 )
 
 GLOBAL_ELEMENTS = 3000
-JUMPS = ["goto next;", "goto next;", "if ((i & 63) == 50) break;"]
 
 
 class LoopBuilder:
@@ -162,8 +161,8 @@ class LoopBuilder:
 
     def jump(self) -> Node:
         """Skips the rest of the body, or of the loop."""
-        self.counters.skips = True
-        return If(self.arithmetic.condition(), [Statement(self.rng.choice(JUMPS))], [])
+        jump = self.counters.skip() if chance(self.rng, 0.7) else "if ((i & 63) == 50) break;"
+        return If(self.arithmetic.condition(), [Statement(jump)], [])
 
     def branch(self) -> Node:
         on_counters = chance(self.rng, 0.3)
@@ -191,7 +190,7 @@ class LoopBuilder:
         }
         return [make() for make in self.rng.choices(list(makers), list(makers.values()), k=count)]
 
-    def build(self) -> Program:
+    def loop(self) -> list[Node]:
         body = self.statements(self.rng.choice([0, 1, 1, 2, 2, 3, 4, 6]))
         body.append(self.store() if chance(self.rng, 0.6) else self.array_recurrence())
         while self.pending:
@@ -205,8 +204,19 @@ class LoopBuilder:
             body.append(self.arithmetic.assign(self.element_of(self.next_output(), "i"), cursor))
         loop = self.counters.loop(body, pointer)
         if pointer and chance(self.rng, 0.5):
-            self.after.append(observation(Value("i", self.counters.type)))
-        self.program.body = [*self.before, *loop, *self.after]
+            loop.append(observation(Value("i", self.counters.type)))
+        return loop
+
+    def build(self) -> Program:
+        """Mostly one loop. A second shares its arrays and scalars, and both may be repeated."""
+        loops = self.loop()
+        if chance(self.rng, 0.15):
+            loops = [Loop("", loops), Loop("", self.loop())]
+        if chance(self.rng, 0.1):
+            call = [Statement("observe(round);")] if chance(self.rng, 0.5) else []
+            rounds = self.program.parameter("rounds", "int", "draw(0, 3)")
+            loops = [Loop(f"for (int round = 0; round < {rounds}; round++)", [*loops, *call])]
+        self.program.body = [*self.before, *loops, *self.after]
         return self.program
 
 

@@ -22,6 +22,11 @@ def generate(name: str, rng: Random) -> Case:
     ]
     if chance(rng, 0.3):
         lines[0] = f"if (b[i] & 2) {lines[0]}"
+    if chance(rng, 0.3):
+        lines.append("total ^= cursor; cursor += *size;")
+    if chance(rng, 0.3):
+        lines.append("total += b[previous]; previous = i;")
+        check = rng.choice([check, ""])
     if check:
         lines.append(f"if ({check} >= {checked}) fail(1, i);")
     rng.shuffle(lines)
@@ -29,6 +34,7 @@ def generate(name: str, rng: Random) -> Case:
     body = "".join(f"    {line}\n" for line in lines)
     kernel = f"""void {name}({arguments}) {{
   unsigned total = 0;
+  {size_type} cursor = 0, previous = n;
   for ({size_type} i = 0; i < {bound}; i++) {{
 {body}  }}
   observe(total);
@@ -38,7 +44,7 @@ def generate(name: str, rng: Random) -> Case:
   {size_type} *a = buffer(1, BYTES, sizeof *a, 0), *size = buffer(2, BYTES, sizeof *size, 0);
   long n = traced("n", draw(0, {LARGEST}));
   if (one_in(2))
-    size = a + traced("size at", one_in(2) ? draw(0, n) : n + draw(0, 2));
+    size = a + traced("size at", one_in(3) ? draw(0, n) : (one_in(2) ? 0 : n) + draw(0, 2));
   size[0] = one_in(4) ? draw(0, n) : n;
   size[1] = n + draw(0, 3);
   unsigned *b = buffer(3, BYTES, sizeof *b, 0);

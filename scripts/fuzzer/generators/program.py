@@ -92,7 +92,7 @@ class If:
 
 @dataclass
 class Loop:
-    header: str
+    header: str  # Empty for a block that runs once.
     body: list["Node"]
     # The header for the driver's walk, if the real one needs the arrays.
     walked_header: str = ""
