@@ -144,6 +144,8 @@ RULE(ring_step, usize i, usize n, usize cap, int unused) {
   DEAD(next >= cap);
 }
 
+/* GCC 11 drops an assumption that it cannot turn into a range before any pass of ours runs. */
+#if __GNUC__ >= 12
 __attribute__((noipa)) static int is_ordered(int a, int b, int c) { return a < b && b < c; }
 
 RULE(assumption, int a, int b, int c, int unused) {
@@ -152,6 +154,7 @@ RULE(assumption, int a, int b, int c, int unused) {
     __builtin_unreachable();
   DEAD(a + 1 + miss >= c);
 }
+#endif
 
 RULE(range_from_gcc, u32 x, u32 i, u32 n, int unused) {
   GIVEN((u64)i + 32 - miss * 31 <= n);

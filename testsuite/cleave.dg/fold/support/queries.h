@@ -7,7 +7,7 @@ typedef int four_ints __attribute__((vector_size(16)));
 
 int unknown = 3;
 static volatile int calls;
-static int call(void) { return ++calls; }
+static int call(void) { calls = 1; return 1; }
 
 enum { of_literal = cleave_constant_p(3 + 4), of_variable = cleave_constant_p(unknown) };
 static int initialized[] = {cleave_constant_p(2.5) ? 25 : -1, cleave_constant_p(unknown) ? 1 : -1};
