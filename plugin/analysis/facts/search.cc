@@ -220,6 +220,17 @@ bool Search::refute_join(std::size_t index) {
   return true;
 }
 
+// Invariants tie a loop's PHIs together, so a test of any of them may bear on the question.
+void Search::include_tested_phis(const Fact &loop) {
+  for (const unsigned version : loop.leaves) {
+    const auto tests_it = [&](const Pending &pending) {
+      return pending.fact->kind == Fact::Kind::Branch && pending.fact->leaves.contains(version);
+    };
+    if (std::any_of(pending_.begin(), pending_.end(), tests_it))
+      encoder_.exact(ssa_name(version));
+  }
+}
+
 bool Search::refute_loop(std::size_t index) {
   basic_block header = pending_[index].fact->block;
   // No invariant can exclude what may happen on the first trip, and that is cheaper to find out.
@@ -227,6 +238,7 @@ bool Search::refute_loop(std::size_t index) {
     const Scope scope(*this);
     mark_drawn(index);
     arrivals_.push_back(entry);
+    include_tested_phis(*pending_[index].fact);
     if (!refute())
       return false;
   }

@@ -89,6 +89,7 @@ private:
   bool refute_by_cases();
   bool refute_clause(std::size_t index);
   bool refute_join(std::size_t index);
+  void include_tested_phis(const Fact &loop);
   bool refute_loop(std::size_t index);
 
   Knowledge &knowledge_;
