@@ -63,6 +63,13 @@ edge entry_edge(basic_block header) {
   return entry;
 }
 
+bool is_defined_above(const_tree name, basic_block block) {
+  if (SSA_NAME_IS_DEFAULT_DEF(name))
+    return !is_undefined(name);
+  basic_block home = gimple_bb(SSA_NAME_DEF_STMT(name));
+  return home != block && dominated_by_p(CDI_DOMINATORS, block, home);
+}
+
 tree plain_leaf(Names &names, tree value) {
   while (const gassign *assign = names.definition_of(value)) {
     const tree_code code = gimple_assign_rhs_code(assign);

@@ -35,6 +35,8 @@ struct Fact {
 bool is_back_edge(const_edge way);
 // The one edge by which the loop at HEADER is entered, or null if there are several.
 edge entry_edge(basic_block header);
+// Whether NAME gets its value before BLOCK is reached.
+bool is_defined_above(const_tree name, basic_block block);
 // The leaf that VALUE is, apart from conversions and added constants, or null.
 tree plain_leaf(Names &names, tree value);
 

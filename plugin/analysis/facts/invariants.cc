@@ -92,12 +92,8 @@ private:
   bool is_outside(tree value) const {
     if (!is_tracked(value))
       return false;
-    if (TREE_CODE(value) != SSA_NAME)
-      return is_gimple_min_invariant(value);
-    if (SSA_NAME_IS_DEFAULT_DEF(value))
-      return !is_undefined(value);
-    basic_block block = gimple_bb(SSA_NAME_DEF_STMT(value));
-    return block != header_ && dominated_by_p(CDI_DOMINATORS, header_, block);
+    return TREE_CODE(value) == SSA_NAME ? is_defined_above(value, header_)
+                                        : is_gimple_min_invariant(value);
   }
 
   std::optional<Cursor> describe(gphi *phi) {
@@ -160,9 +156,11 @@ private:
   }
 
   void find_stride(Cursor &cursor, tree next) const {
-    const gassign *assign = assignment_of(next);
-    if (cursor.steps || !assign)
+    if (cursor.steps)
       return;
+    const gassign *assign = assignment_of(next);
+    if (!assign)
+      return find_inner_stride(cursor, next);
     const tree_code code = gimple_assign_rhs_code(assign);
     tree first = gimple_assign_rhs1(assign);
     tree second = gimple_assign_rhs2(assign);
@@ -172,6 +170,20 @@ private:
       cursor.stride = second;
       cursor.stride_sign = code == MINUS_EXPR ? -1 : 1;
     }
+  }
+
+  // A cursor that an inner loop counts up, as in a[k++], may gain that loop's bound on each trip.
+  void find_inner_stride(Cursor &cursor, tree next) const {
+    const gphi *inner = phi_of(next);
+    if (!inner || gimple_bb(inner) == header_)
+      return;
+    edge entry = entry_edge(gimple_bb(inner));
+    const gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(gimple_bb(inner))));
+    if (!test || !entry || gimple_phi_arg_def(inner, entry->dest_idx) != cursor.name)
+      return;
+    for (tree side : {gimple_cond_lhs(test), gimple_cond_rhs(test)})
+      if (is_outside(side) && !POINTER_TYPE_P(TREE_TYPE(side)))
+        cursor.stride = side;
   }
 
   // A name computed from a cursor, and by how much it exceeds the cursor if that is plain to see.

@@ -232,9 +232,17 @@ void Problem::relate_products(const Product &first, const Product &second) {
                   !equal(first.a, second.a));
   if (first.a.form == second.a.form || first.b.form == second.b.form)
     return;
-  for (const auto &[small, large] : {std::pair(&first, &second), std::pair(&second, &first)})
-    require(at_most(small->a, -1) | at_most(small->b, -1) | !at_least(large->a, small->a) |
-            !at_least(large->b, small->b) | at_least(large->result, small->result));
+  order_products(first, second);
+  order_products(second, first);
+}
+
+// 0 <= a <= A and 0 <= b <= B give a*b <= A*B. If also a < A, then a*b + b <= A*B; likewise for b.
+void Problem::order_products(const Product &small, const Product &large) {
+  const Formula unordered = at_most(small.a, -1) | at_most(small.b, -1) |
+                            !at_least(large.a, small.a) | !at_least(large.b, small.b);
+  require(unordered | at_least(small.a, large.a) | at_least(large.result, small.result + small.b));
+  require(unordered | at_least(small.b, large.b) | at_least(large.result, small.result + small.a));
+  require(unordered | at_least(large.result, small.result));
 }
 
 // Where PRODUCT == A * B and B >= 0: A >= k gives PRODUCT >= k*B, and A <= -k gives

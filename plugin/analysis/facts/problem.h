@@ -95,6 +95,7 @@ private:
   Value mask(const Value &value, const Integer &bits);
   Value product_variable(const Value &a, const Value &b);
   void relate_products(const Product &first, const Product &second);
+  void order_products(const Product &small, const Product &large);
   void bound_product(const Value &a, const Value &b, const Value &product, int largest_gap,
                      const Formula &excuse = Formula::constant(false));
 

@@ -25,6 +25,14 @@ Formula encode(Encoder &encoder, const Comparison &comparison) {
   return encoder.compare(comparison.code, comparison.lhs, comparison.rhs);
 }
 
+// Whether FACT, once drawn in, might say something about the leaf with this VERSION.
+bool may_constrain(const Fact &fact, unsigned version) {
+  if (fact.leaves.contains(version) || fact.arm_leaves.contains(version))
+    return true;
+  // An invariant can mention any value from before the loop.
+  return fact.kind == Fact::Kind::Loop && is_defined_above(ssa_name(version), fact.block);
+}
+
 // OPERATION done on unbounded integers, if it is one that can wrap.
 std::optional<Value> unbounded_result(Encoder &encoder, const gassign *operation) {
   const tree_code code = gimple_assign_rhs_code(operation);
@@ -169,13 +177,15 @@ Promise Prover::promise_of(const Comparison &comparison, basic_block block) {
   bool is_related = whole.leaves.size() > 1;
   unsigned count = 0;
   for (const Fact *fact = known.context.facts_in(block); fact && count < most_facts_scanned;
-       fact = fact->outer, ++count)
+       fact = fact->outer, ++count) {
+    if (!fact->leaves.intersects(whole.leaves))
+      continue;
+    only_ranges &= fact->is_range;
+    is_related |= fact->is_relation;
     for (const unsigned leaf : whole.leaves)
-      if (fact->leaves.contains(leaf)) {
+      if (may_constrain(*fact, leaf))
         constrained.insert(leaf);
-        only_ranges &= fact->is_range;
-        is_related |= fact->is_relation;
-      }
+  }
   tree left = plain_leaf(known.names, comparison.lhs);
   tree right = plain_leaf(known.names, comparison.rhs);
   // A side about which nothing is known can tip the comparison either way.

@@ -162,6 +162,11 @@ RULE(product_keeps_order, u16 a, u16 b, u16 c, u16 d) {
   DEAD((u64)a * b > (u64)c * d);
 }
 
+RULE(size_checked_by_division, u32 rows, u32 columns, u32 len, u32 i) {
+  GIVEN(columns != 0 && rows <= len / columns && i < rows + miss);
+  DEAD((u64)(columns - 1) * rows + i >= len);
+}
+
 RULE(pointer_room, u8 from, u8 to, u8 n, u8 i) {
   char *p = somewhere(from), *end = somewhere(to);
   GIVEN(end - p >= n && i < n + miss);

@@ -231,3 +231,11 @@ RULE(counter_may_wrap, u8 first, u8 n, int unused, int unused_too) {
   for (u8 i = first; (miss ? i <= last : i < last) && trips < 300; i++, trips++)
     DEAD(i < first);
 }
+
+RULE(running_index, u32 w, u32 h, u64 len, int unused) {
+  GIVEN((u64)w * h <= len + miss);
+  u64 k = 0;
+  for (u32 y = 0; y < h; y++)
+    for (u32 x = 0; x < w; x++, k++)
+      DEAD(k >= len);
+}
