@@ -87,9 +87,12 @@ check-scripts: $(PLUGIN)
 	@$(RUN_TESTS) scripts
 
 # The long run; "scripts/fuzz --help" lists what FUZZFLAGS may hold.
-.PHONY: check-fuzz fuzz
+.PHONY: check-fuzz fuzz fuzz-prover
 fuzz: $(PLUGIN)
 	@scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz $(FUZZFLAGS)
+
+fuzz-prover:
+	@$(MAKE) --no-print-directory fuzz FUZZFLAGS='--generator relations $(FUZZFLAGS)'
 
 check-fuzz: $(PLUGIN)
 	@$(RUN_TESTS) fuzz
