@@ -84,7 +84,7 @@ private:
   }
 
   void locate(LoopId loop) {
-    location_ = find_loop_location(version_.lifted.region.loops[loop].loop).get_location_t();
+    location_ = version_.lifted.region.loops[loop].location();
     builder_.set_location(location_);
   }
 
@@ -212,11 +212,12 @@ void emit_version(const Version &version) {
     fallback->count = fallback->count.apply_scale(0, 1);
 
   Builder builder(start);
-  builder.set_location(find_loop_location(region.root).get_location_t());
+  builder.set_location(region.loops[0].location());
   Inputs inputs(version.lifted, builder);
   emit_guard(version.lifted, version.guard, builder, inputs, fallback);
   reset_debug_bindings(region, builder);
   inputs.settle_in(builder.block());
+  inputs.detach(loop_depth(region.root) == 1 && !region.root->inner);
   builder.start_block();
   Generator generator(version, builder, inputs);
   join_versions(region, exit, generator.run(), builder);

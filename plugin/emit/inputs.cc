@@ -45,6 +45,25 @@ gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vecto
   return copy;
 }
 
+tree append_speculatively(Builder &builder, gimple *copy) {
+  tree result = gimple_assign_lhs(copy);
+  if (!may_overflow(copy)) {
+    builder.append(copy);
+    return result;
+  }
+  tree type = TREE_TYPE(result);
+  tree wrapping = unsigned_type_for(type);
+  const tree_code code = gimple_assign_rhs_code(copy);
+  tree first = gimple_assign_rhs1(copy);
+  tree second = gimple_assign_rhs2(copy);
+  release_ssa_name(result);
+  tree wrapped = code == ABS_EXPR ? builder.build(ABSU_EXPR, wrapping, first)
+                 : second         ? builder.build(code, wrapping, builder.convert(wrapping, first),
+                                                  builder.convert(wrapping, second))
+                                  : builder.build(code, wrapping, builder.convert(wrapping, first));
+  return builder.copy(type, builder.convert(type, wrapped));
+}
+
 tree Inputs::at_entry(tree value) {
   if (!lifted_.region.defines(value))
     return unshare_expr(value);
@@ -69,29 +88,40 @@ tree Inputs::repeat(gimple *stmt) {
   values.reserve(names.size());
   for (tree name : names)
     values.push_back(at_entry(name));
-  gimple *copy = copy_with(stmt, names, values);
-  tree result = gimple_assign_lhs(copy);
-  if (!may_overflow(copy)) {
-    builder_.append(copy);
-    return result;
-  }
-  // The original may never have run this with these operands.
-  tree type = TREE_TYPE(result);
-  tree wrapping = unsigned_type_for(type);
-  const tree_code code = gimple_assign_rhs_code(copy);
-  tree first = gimple_assign_rhs1(copy);
-  tree second = gimple_assign_rhs2(copy);
-  release_ssa_name(result);
-  tree wrapped = code == ABS_EXPR ? builder_.build(ABSU_EXPR, wrapping, first)
-                 : second ? builder_.build(code, wrapping, builder_.convert(wrapping, first),
-                                           builder_.convert(wrapping, second))
-                          : builder_.build(code, wrapping, builder_.convert(wrapping, first));
-  return builder_.copy(type, builder_.convert(type, wrapped));
+  return append_speculatively(builder_, copy_with(stmt, names, values));
+}
+
+void Inputs::detach(bool opaque) { opaque_ = opaque; }
+
+tree Inputs::detached(tree value) {
+  if (!opaque_ || TREE_CODE(value) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(value)) > BITS_PER_WORD)
+    return value;
+  tree &copy = copies_[value];
+  if (copy)
+    return copy;
+  copy = make_ssa_name(TREE_TYPE(value));
+  if (POINTER_TYPE_P(TREE_TYPE(value)) && SSA_NAME_PTR_INFO(value))
+    duplicate_ssa_name_ptr_info(copy, SSA_NAME_PTR_INFO(value));
+  const auto operand = [](const char *constraint, tree name) {
+    vec<tree, va_gc> *list = nullptr;
+    vec_safe_push(
+        list,
+        build_tree_list(
+            build_tree_list(NULL_TREE, build_string(strlen(constraint) + 1, constraint)), name));
+    return list;
+  };
+  gasm *identity =
+      gimple_build_asm_vec("", operand("0", value), operand("=r", copy), nullptr, nullptr);
+  SSA_NAME_DEF_STMT(copy) = identity;
+  return at_home([&] {
+    builder_.append(identity);
+    return copy;
+  });
 }
 
 tree Inputs::address_of(tree base) {
   if (!DECL_P(base))
-    return at_entry(base);
+    return detached(at_entry(base));
   mark_addressable(base);
   return build_fold_addr_expr(base);
 }
@@ -123,7 +153,8 @@ tree Inputs::evaluate(const Polynomial &polynomial, tree type,
     tree product = constant(type, coefficient);
     for (auto variable = monomial.rbegin(); variable != monomial.rend(); ++variable) {
       const Symbol &it = lifted_.nest.symbols[*variable];
-      tree factor = it.kind == Symbol::Kind::Counter ? counter(it.loop) : symbol(*variable);
+      tree factor =
+          it.kind == Symbol::Kind::Counter ? counter(it.loop) : detached(symbol(*variable));
       product = builder_.build(MULT_EXPR, type, builder_.convert(type, factor), product);
     }
     sum = builder_.build(PLUS_EXPR, type, sum, product);

@@ -13,6 +13,11 @@ public:
   // From now on invariants are computed in BLOCK rather than where the builder stands.
   void settle_in(basic_block block) { home_ = block; }
 
+  // With OPAQUE, from now on polynomials and addresses use copies of the inputs that later passes
+  // cannot see through. The guard and the original loop then share no long-lived register with the
+  // new loops, and the saving of registers that those need can be kept off the path of short runs.
+  void detach(bool opaque);
+
   // What VALUE is when the nest begins, repeating statements of the nest as needed.
   tree at_entry(tree value);
   // The address that BASE, a pointer or a declaration, stands for.
@@ -26,6 +31,7 @@ public:
 
 private:
   tree repeat(gimple *stmt);
+  tree detached(tree value);
   template <typename Make> tree at_home(Make make) {
     return home_ ? builder_.within(home_, make) : make();
   }
@@ -35,11 +41,17 @@ private:
   basic_block home_ = nullptr;
   std::map<tree, tree> known_; // By name or declaration.
   std::map<Variable, tree> symbols_;
+  bool opaque_ = false;
+  std::map<tree, tree> copies_; // The opaque ones, by original.
 };
 
 tree constant(tree type, const Integer &value);
 
 // A copy of STMT, not yet in any block, that reads VALUES in place of NAMES and defines a new name.
 gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values);
+
+// Appends COPY, an assignment that the original may never have run with these operands, in a form
+// that cannot overflow. Returns its value.
+tree append_speculatively(Builder &builder, gimple *copy);
 
 } // namespace cleave

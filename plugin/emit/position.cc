@@ -64,6 +64,16 @@ void Position::leave() {
   frames_.pop_back();
 }
 
+void Position::in_first_iteration(const std::function<void()> &make) {
+  const Frame &frame = frames_.back();
+  counters_[frame.counts].value = frame.loop.first;
+  builder_.within(preheader(), [&] {
+    make();
+    return NULL_TREE;
+  });
+  counters_[frame.counts].value = frame.loop.counter;
+}
+
 bool Position::invariant(tree value) const {
   return expr_invariant_in_loop_p(frames_.back().loop.loop, value);
 }

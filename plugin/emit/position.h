@@ -36,6 +36,8 @@ public:
   basic_block preheader() const {
     return frames_.empty() ? nullptr : frames_.back().loop.preheader;
   }
+  // Runs MAKE in that block, with the loop's counter at its first value.
+  void in_first_iteration(const std::function<void()> &make);
   // Whether VALUE is available in that block.
   bool invariant(tree value) const;
 

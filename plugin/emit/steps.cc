@@ -138,7 +138,7 @@ tree Steps::emit(const Node &step, const Values &operands, bool may_hoist) {
   case Kind::Load:
     return emit_load(step, operands);
   case Kind::Store:
-    emit_store(it, operands);
+    emit_store(step, operands);
     break;
   case Kind::Init:
   case Kind::Update:
@@ -166,20 +166,22 @@ tree Steps::emit_index(const Statement &it) {
 }
 
 // A constant may not stand wherever a name does, so each operand gets a name.
-gimple *Steps::copy_of(const Statement &it, Values operands) {
+tree Steps::copy_of(const Statement &it, Values operands) {
   const Source &source = lifted_.sources[it.source];
   for (std::size_t i = 0; i < operands.size(); i++)
     if (TREE_CODE(operands[i]) != SSA_NAME)
       operands[i] = builder_.copy(TREE_TYPE(source.names[i]), unshare_expr(operands[i]));
   gimple *copy = copy_with(source.stmt, source.names, operands);
+  if (source.speculative)
+    return append_speculatively(builder_, copy);
   builder_.append(copy);
-  return copy;
+  return gimple_get_lhs(copy);
 }
 
 tree Steps::emit_compute(const Statement &it, Values operands) {
   const Source &source = lifted_.sources[it.source];
   if (source.stmt)
-    return gimple_get_lhs(copy_of(it, operands));
+    return copy_of(it, operands);
   tree result = make_ssa_name(lifted_.types[it.type]);
   operands.resize(3);
   builder_.append(gimple_build_assign(result, source.code, unshare_expr(operands[0]),
@@ -206,7 +208,9 @@ tree Steps::reference(const Statement &it, const Polynomial &offset) {
 tree Steps::emit_load(const Node &step, const Values &operands) {
   const Statement &it = statement(step);
   if (!it.access.affine())
-    return gimple_get_lhs(copy_of(it, operands));
+    return copy_of(it, operands);
+  if (const auto store = liberties_.forwarded.find(&step); store != liberties_.forwarded.end())
+    return emit_forwarded_load(step, *store->second);
   const Polynomial offset = position_.in_this_copy(it.access.offset);
   const bool hoisted = liberties_.hoisted.count(&step);
   tree &value = (hoisted ? hoisted_loads_ : loads_)[{it.access.object, offset, it.type}];
@@ -216,7 +220,22 @@ tree Steps::emit_load(const Node &step, const Values &operands) {
   return value;
 }
 
-void Steps::emit_store(const Statement &it, const Values &operands) {
+tree Steps::emit_forwarded_load(const Node &step, const Node &store) {
+  const Statement &it = statement(step);
+  tree type = lifted_.types[it.type];
+  tree variable = create_tmp_reg(type, "cleave");
+  position_.in_first_iteration([&] {
+    tree first = builder_.copy(type, reference(it, position_.in_this_copy(it.access.offset)));
+    builder_.append(gimple_build_assign(variable, first));
+  });
+  forwards_[&store].push_back(variable);
+  return builder_.copy(type, variable);
+}
+
+void Steps::emit_store(const Node &step, const Values &operands) {
+  const Statement &it = statement(step);
+  for (tree variable : std::exchange(forwards_[&step], {}))
+    builder_.append(gimple_build_assign(variable, unshare_expr(operands[0])));
   loads_.clear();
   if (!it.access.affine()) {
     copy_of(it, Values(operands.begin() + 1, operands.end()));

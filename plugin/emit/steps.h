@@ -39,9 +39,10 @@ private:
   tree emit_index(const Statement &it);
   tree emit_compute(const Statement &it, Values operands);
   tree emit_load(const Node &step, const Values &operands);
-  void emit_store(const Statement &it, const Values &operands);
+  tree emit_forwarded_load(const Node &step, const Node &store);
+  void emit_store(const Node &step, const Values &operands);
   tree reference(const Statement &it, const Polynomial &offset);
-  gimple *copy_of(const Statement &it, Values operands);
+  tree copy_of(const Statement &it, Values operands);
 
   const Lifted &lifted_;
   const Storage &storage_;
@@ -53,6 +54,7 @@ private:
   std::map<const Node *, unsigned> leaf_of_;
   std::set<StatementId> known_true_;
   std::map<LoadKey, tree> loads_, hoisted_loads_;
+  std::map<const Node *, std::vector<tree>> forwards_; // By store: the variables that it also sets.
   std::map<tree, tree> outputs_;
 };
 

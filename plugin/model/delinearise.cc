@@ -27,18 +27,41 @@ Monomial quotient(const Monomial &monomial, const Monomial &divisor) {
   return rest;
 }
 
+Polynomial without_common_factor(const Polynomial &value) {
+  if (value.terms().empty())
+    return value;
+  Monomial shared = value.terms().begin()->first;
+  Integer factor = 0;
+  for (const auto &[monomial, coefficient] : value.terms()) {
+    shared = quotient(shared, quotient(shared, monomial));
+    factor = gcd(factor, coefficient);
+  }
+  Polynomial rest;
+  for (const auto &[monomial, coefficient] : value.terms())
+    rest += Polynomial::term(quotient(monomial, shared), floor_div(coefficient, factor));
+  return rest;
+}
+
 class Delineariser {
 public:
   Delineariser(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses)
-      : nest_(nest), assumptions_(assumptions), accesses_(accesses) {}
+      : nest_(nest), assumptions_(assumptions), accesses_(accesses) {
+    for (const StatementId id : accesses)
+      offsets_.push_back(nest.statements[id].access.offset);
+    for (unsigned i = 0; i < nest.loops.size() && rename_a_pitch(); i++) {
+    }
+  }
 
   bool attempt(bool constant_rows) {
     const std::optional<std::vector<Stride>> strides = find_strides(constant_rows);
     if (!strides)
       return false;
     std::vector<Subscripts> all;
-    for (const StatementId id : accesses_)
-      all.push_back(split(nest_.statements[id].access.offset, *strides));
+    for (const Polynomial &offset : offsets_) {
+      all.push_back(split(offset, *strides));
+      for (Polynomial &subscript : all.back())
+        subscript = in_original_terms(subscript);
+    }
     for (unsigned dimension = 1; dimension < strides->size(); dimension++)
       if (!require_rows(all, *strides, dimension))
         return false;
@@ -46,11 +69,36 @@ public:
   }
 
 private:
+  // A pitch such as m + 1 is no product of inputs, so m is made to stand for all of it.
+  bool rename_a_pitch() {
+    for (const Polynomial &offset : offsets_)
+      for (const Loop &loop : nest_.loops) {
+        const Polynomial pitch = without_common_factor(offset.coefficient(loop.counter));
+        const std::optional<Affine> sum =
+            pitch.terms().size() > 1 ? pitch.as_affine() : std::nullopt;
+        if (!sum || abs(sum->terms()[0].coefficient) != 1)
+          continue;
+        const auto &[input, sign] = sum->terms()[0];
+        const Polynomial rest = (*sum * sign).substituted(input, 0);
+        for (Polynomial &each : offsets_)
+          each = each.substituted(input, Polynomial::variable(input) - rest);
+        renamed_.emplace_back(input, rest);
+        return true;
+      }
+    return false;
+  }
+
+  Polynomial in_original_terms(Polynomial value) const {
+    for (auto it = renamed_.rbegin(); it != renamed_.rend(); ++it)
+      value = value.substituted(it->first, Polynomial::variable(it->first) + it->second);
+    return value;
+  }
+
   // The stride of every term that holds a counter, largest first.
   std::vector<Stride> counter_strides() const {
     std::vector<Stride> found;
-    for (const StatementId id : accesses_)
-      for (const auto &[monomial, coefficient] : nest_.statements[id].access.offset.terms()) {
+    for (const Polynomial &offset : offsets_)
+      for (const auto &[monomial, coefficient] : offset.terms()) {
         Stride stride{{}, abs(coefficient)};
         for (const Variable variable : monomial)
           if (nest_.symbols[variable].kind != Symbol::Kind::Counter)
@@ -137,8 +185,8 @@ private:
     }
     const Stride &outer = strides[dimension - 1];
     const Stride &inner = strides[dimension];
-    const Polynomial row = Polynomial::term(quotient(outer.inputs, inner.inputs),
-                                            floor_div(outer.factor, inner.factor));
+    const Polynomial row = in_original_terms(Polynomial::term(
+        quotient(outer.inputs, inner.inputs), floor_div(outer.factor, inner.factor)));
     for (const Polynomial &start : starts)
       for (const Polynomial &end : ends)
         if (!assumptions_.require(row - (end - start), {}))
@@ -178,6 +226,8 @@ private:
   Nest &nest_;
   Assumptions &assumptions_;
   const std::vector<StatementId> &accesses_;
+  std::vector<Polynomial> offsets_;
+  std::vector<std::pair<Variable, Polynomial>> renamed_; // Each input now includes this addend.
 };
 
 } // namespace

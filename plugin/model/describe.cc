@@ -22,7 +22,8 @@ public:
       add("split at the iteration where its accesses meet");
     else if (node.kind == Node::Kind::Tile)
       visit_tile(node);
-    else if (node.iterates() && !node.encloses_loop() && !in_order(node))
+    else if (node.iterates() && !(tiled_ & only(node.loop)) && !node.encloses_loop() &&
+             !in_order(node))
       add("reordered the statements" + (node.loop ? " of " + loop_name(nest_, node.loop) : ""));
     for (const Node &child : node.children)
       visit(child);
@@ -65,6 +66,7 @@ private:
   void visit_tile(const Node &tile) {
     const std::string name = loop_name(nest_, tile.loop);
     const std::string width = std::to_string(tile.width);
+    tiled_ |= only(tile.loop);
     if (tile.unrolled)
       return add("unrolled and jammed " + name + " by " + width);
     Pieces pieces;
@@ -79,6 +81,7 @@ private:
   }
 
   const Nest &nest_;
+  LoopSet tiled_ = 0; // The loops whose changes have been told.
 };
 
 } // namespace

@@ -24,8 +24,12 @@ public:
         liberties.hoisted.insert(leaf->step);
       else
         staying.push_back(leaf);
-    if (!node()->vector)
+    if (!node()->vector) {
+      for (const Leaf *leaf : staying)
+        if (const Leaf *store = writer_one_iteration_back(*leaf))
+          liberties.forwarded[leaf->step] = store->step;
       return;
+    }
     for (const Leaf *a : staying)
       for (const Leaf *b : staying)
         if (!allow_lock_step(*a, *b))
@@ -58,6 +62,35 @@ private:
     return std::all_of(accesses_.begin(), accesses_.end(), [&](const Leaf *other) {
       return !conflict(load, *other) || proved_empty(meetings_within(load, *other), steps_);
     });
+  }
+
+  // The only store of the loop that can touch what LOAD reads, if it does so one iteration earlier
+  // and both run in every iteration.
+  const Leaf *writer_one_iteration_back(const Leaf &load) const {
+    const auto plain = [&](const Leaf &leaf) {
+      return statement(leaf).predicate == none && leaf.path.size() == depth_ + 1 &&
+             !statement(leaf).access.subscripts.empty();
+    };
+    if (statement(load).kind != Statement::Kind::Load || !plain(load))
+      return nullptr;
+    const Leaf *writer = nullptr;
+    for (const Leaf *other : accesses_) {
+      if (!conflict(load, *other) || proved_empty(meetings_within(load, *other), steps_))
+        continue;
+      if (writer)
+        return nullptr;
+      writer = other;
+    }
+    if (!writer || writer < &load || !plain(*writer) ||
+        statement(*writer).type != statement(load).type)
+      return nullptr;
+    const Access &read = statement(load).access;
+    const Access &written = statement(*writer).access;
+    const std::optional<Integer> stride = nest_.stride(read, node()->loop);
+    return stride && abs(*stride) >= read.size && read.object == written.object &&
+                   written.offset == read.offset + Polynomial(*stride)
+               ? writer
+               : nullptr;
   }
 
   bool contiguous(const Leaf &leaf) const {

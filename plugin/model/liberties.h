@@ -2,6 +2,7 @@
 // the guard has checked, so the code generator acts on these promises or passes them on.
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "model/storage.h"
@@ -11,6 +12,9 @@ namespace cleave {
 struct Liberties {
   // Loads that give one value throughout a run of their innermost loop, and can precede it.
   std::set<const Node *> hoisted;
+  // Loads of a scalar loop that read what the store beside each wrote one iteration earlier, which
+  // can stay in a register.
+  std::map<const Node *, const Node *> forwarded;
   // Loops whose iterations may run in lock step, statement by statement: GCC's `safelen`.
   std::set<const Node *> lock_step;
 };

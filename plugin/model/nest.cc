@@ -124,6 +124,7 @@ void Nest::rearrange(const std::vector<StatementId> &order) {
   for (Loop &loop : loops) {
     renumber(loop.entered);
     renumber(loop.gate);
+    renumber(loop.continues);
   }
   statements = std::move(kept);
 }

@@ -53,7 +53,8 @@ struct Loop {
   Affine lower, upper;
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
-  double likely_trips = 0; // GCC's estimate or bound; 0 if it has neither.
+  StatementId continues = none; // Is true in all iterations but the last; none if nothing asks.
+  double likely_trips = 0;      // GCC's estimate or bound; 0 if it has neither.
   int line = 0;
 };
 

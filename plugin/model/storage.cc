@@ -98,7 +98,9 @@ private:
       if (storage_.wiring[update].variable == home) {
         slot->home = home;
         slot->tiles = {leaves[user].tile_of(carrier, shared_depth(leaves[update], leaves[user]))};
-        if (!slot->tiles[0])
+        const LoopSet outer = nest_.chain_set(nest_.loops[carrier].parent);
+        if (!slot->tiles[0] ||
+            (outer & ~leaves[user].open_loops(shared_depth(leaves[update], leaves[user]))))
           return false;
         storage_.wiring[update].variable = add(*slot);
       }

@@ -126,7 +126,7 @@ public:
                     steps_))
       return std::nullopt;
     return Refusal{"the new order could not be shown to keep " + describe(nest_, id(a)) +
-                   " ahead of " + describe(nest_, id(b))};
+                   " ahead of " + describe(nest_, id(b)) + " (limit max-solver-steps)"};
   }
 
   static Refusal malformed() { return {"the planned schedule failed the legality check"}; }

@@ -13,8 +13,8 @@ std::string name_of(tree reference, unsigned depth) {
   if (TREE_CODE(reference) == COMPONENT_REF) {
     const std::string whole = name_of(TREE_OPERAND(reference, 0), depth + 1);
     const std::string field = user_name(TREE_OPERAND(reference, 1));
-    // A leading underscore marks the innards of a library class.
-    if (field.empty() || field[0] == '_')
+    // A leading underscore marks the innards of a library class, and Fortran has descriptors.
+    if (field.empty() || field[0] == '_' || (field == "data" && lang_GNU_Fortran()))
       return whole;
     return whole.empty() ? field : whole + "." + field;
   }
@@ -38,7 +38,8 @@ unsigned object_number(Lifted &lifted, tree base) {
   return lifted.objects.size() - 1;
 }
 
-Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt) {
+Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt,
+                   bool assume) {
   tree reference = reference_of(stmt);
   Access access;
   access.size = long{int_size_in_bytes(TREE_TYPE(reference))};
@@ -52,7 +53,7 @@ Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple 
           return lifted.nest.symbols[variable].kind == Symbol::Kind::Counter;
         }) > 1)
       return access;
-  if (!conditions.meet(address->needs, true))
+  if (!conditions.meet(address->needs, assume))
     return access;
   access.object = object_number(lifted, address->base);
   access.offset = address->value;

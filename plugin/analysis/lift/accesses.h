@@ -6,8 +6,8 @@
 namespace cleave {
 
 // The memory that STMT touches. Opaque if its address is no polynomial that the guard can vouch
-// for.
-Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt);
+// for, or that needs no new term of it unless ASSUME.
+Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt, bool assume);
 
 // The number under which BASE, a pointer or a declaration, stands in LIFTED's objects.
 unsigned object_number(Lifted &lifted, tree base);

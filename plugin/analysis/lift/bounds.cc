@@ -75,7 +75,7 @@ private:
     loop.counter = nest_.symbols.size();
     loop.lower = long{lifted_.peeled};
     loop.likely_trips = likely_trips(source.loop);
-    loop.line = LOCATION_LINE(find_loop_location(source.loop).get_location_t());
+    loop.line = line_of(source.location());
     nest_.loops.push_back(loop);
     Symbol counter;
     counter.kind = Symbol::Kind::Counter;

@@ -105,8 +105,8 @@ Where Conditions::where(PathId path, LoopId loop) {
 }
 
 bool Conditions::proved(const Need &need, const Where &here) {
-  return lifted_.assumptions.proves(need.value - Polynomial(least_of(need.type)), here) &&
-         lifted_.assumptions.proves(Polynomial(most_of(need.type)) - need.value, here);
+  return lifted_.assumptions.proves(need.value - Polynomial(need.least), here) &&
+         lifted_.assumptions.proves(Polynomial(need.most) - need.value, here);
 }
 
 bool Conditions::meet_one(const Need &need, bool assume) {
@@ -117,8 +117,7 @@ bool Conditions::meet_one(const Need &need, bool assume) {
     return true;
   }
   const Where here = where(need.block);
-  return assume ? lifted_.assumptions.require_within(need.value, least_of(need.type),
-                                                     most_of(need.type), here)
+  return assume ? lifted_.assumptions.require_within(need.value, need.least, need.most, here)
                 : proved(need, here);
 }
 

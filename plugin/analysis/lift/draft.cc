@@ -19,7 +19,7 @@ StatementId Draft::add(Statement::Kind kind, const Place &place, tree type,
     types.push_back(type);
   statement.source = lifted_.sources.size();
   statement.work = idle_work(type);
-  statement.line = LOCATION_LINE(source.location);
+  statement.line = line_of(source.location);
   lifted_.sources.push_back(std::move(source));
   lifted_.nest.statements.push_back(std::move(statement));
   places_.push_back(place);

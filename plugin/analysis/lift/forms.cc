@@ -28,6 +28,26 @@ Polynomial reduced(const Polynomial &value, unsigned bits) {
 
 bool is_integer(tree type) { return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= 64; }
 
+// If JOIN computes `x != 0 ? x : 1`, the edge on which it takes x, and x.
+std::pair<edge, tree> stride_defaulting_to_one(basic_block join) {
+  const auto *test =
+      safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(get_immediate_dominator(CDI_DOMINATORS, join))));
+  if (EDGE_COUNT(join->preds) != 2 || !test || !integer_zerop(gimple_cond_rhs(test)) ||
+      (gimple_cond_code(test) != NE_EXPR && gimple_cond_code(test) != EQ_EXPR))
+    return {};
+  edge when_true = nullptr;
+  edge when_false = nullptr;
+  if (!extract_true_false_controlled_edges(gimple_bb(test), join, &when_true, &when_false))
+    return {};
+  if (gimple_cond_code(test) == EQ_EXPR)
+    std::swap(when_true, when_false);
+  for (gphi_iterator it = gsi_start_phis(join); !gsi_end_p(it); gsi_next(&it))
+    if (PHI_ARG_DEF_FROM_EDGE(it.phi(), when_true) == gimple_cond_lhs(test) &&
+        integer_onep(PHI_ARG_DEF_FROM_EDGE(it.phi(), when_false)))
+      return {when_true, gimple_cond_lhs(test)};
+  return {};
+}
+
 void merge_needs(Form &form, const Form &other) {
   form.needs.insert(other.needs.begin(), other.needs.end());
 }
@@ -92,12 +112,17 @@ void Forms::make_exact(Form &form, tree type, basic_block block) {
     form.value = floor_mod(form.value.constant() - least, most_of(type) - least + 1) + least;
     return;
   }
-  const auto same = std::find_if(needs_.begin(), needs_.end(), [&](const Need &need) {
-    return need.type == type && need.block == block && need.value == form.value;
-  });
-  form.needs.insert(same - needs_.begin());
-  if (same == needs_.end())
-    needs_.push_back({form.value, type, block, nullptr});
+  form.needs.insert(need_within(form.value, least_of(type), most_of(type), block));
+}
+
+unsigned Forms::need_within(const Polynomial &value, const Integer &least, const Integer &most,
+                            basic_block block) {
+  for (unsigned id = 0; id < needs_.size(); id++)
+    if (const Need &it = needs_[id];
+        !it.load && it.block == block && it.least == least && it.most == most && it.value == value)
+      return id;
+  needs_.push_back({value, least, most, block, nullptr});
+  return needs_.size() - 1;
 }
 
 Needs Forms::needs_of(tree value) {
@@ -107,7 +132,7 @@ Needs Forms::needs_of(tree value) {
                                    [&](const Need &need) { return need.load == load; });
     needs.insert(same - needs_.begin());
     if (same == needs_.end())
-      needs_.push_back({{}, NULL_TREE, nullptr, load});
+      needs_.push_back({{}, 0, 0, nullptr, load});
   }
   return needs;
 }
@@ -121,8 +146,8 @@ MaybeForm Forms::of_name(tree name) {
   const bool inside = lifted_.region.defines(name);
   MaybeForm form;
   if (depth_++ < most_depth && (!inside || lifted_.region.find(block))) {
-    if (auto *phi = dyn_cast<gphi *>(definition); phi && inside)
-      form = of_phi(phi);
+    if (auto *phi = dyn_cast<gphi *>(definition))
+      form = inside ? of_phi(phi) : with_unit_stride(phi);
     else if (gimple_assign_single_p(definition))
       form = gimple_vuse(definition) ? std::nullopt : of(gimple_assign_rhs1(definition), block);
     else if (is_gimple_assign(definition))
@@ -177,6 +202,23 @@ MaybeForm Forms::of_phi(gphi *phi) {
   return form;
 }
 
+// The first stride of a Fortran array of assumed shape is `x != 0 ? x : 1`, and x is nearly
+// always 1. PHI, before the nest, is taken as it is in that case if it belongs to such a choice.
+MaybeForm Forms::with_unit_stride(gphi *phi) {
+  const auto [taken, stride] = stride_defaulting_to_one(gimple_bb(phi));
+  if (!taken || !is_integer(TREE_TYPE(stride)) || !invariants_.holds(stride))
+    return std::nullopt;
+  MaybeForm form = of(PHI_ARG_DEF_FROM_EDGE(phi, taken), nullptr);
+  const Variable variable = input({stride, NULL_TREE}, TREE_TYPE(stride));
+  // Anything else may be defined on that side only.
+  if (!form || form->base || !form->needs.empty() ||
+      form->value.variables() != std::vector{variable})
+    return std::nullopt;
+  form->value = form->value.substituted(variable, 1);
+  form->needs.insert(need_within(Polynomial::variable(variable), 1, 1, nullptr));
+  return form;
+}
+
 MaybeForm Forms::at_exit(tree value, LoopId loop) {
   MaybeForm form =
       closed_ & only(loop) ? of(value, lifted_.region.loops[loop].exit->src) : std::nullopt;
@@ -198,7 +240,40 @@ MaybeForm Forms::step(gphi *phi) {
   if (!form || form->base || lifted_.nest.loops_in(form->value) ||
       TYPE_PRECISION(TREE_TYPE(CHREC_RIGHT(evolution))) != TYPE_PRECISION(type))
     return std::nullopt;
+  // The guard cannot vouch for what a peeled iteration loaded.
+  if (lifted_.peeled && std::any_of(form->needs.begin(), form->needs.end(), [&](unsigned id) {
+        return needs_[id].load && invariants_.exposed(needs_[id].load);
+      }))
+    return std::nullopt;
   form->value = reduced(form->value, TYPE_PRECISION(type));
+  return form;
+}
+
+// PHI as what its next value was one iteration earlier. That is right for the first iteration too
+// if the first value fits, as it does when GCC has put a conversion of a counter into a PHI, or if
+// the iterations for which it does not are peeled.
+MaybeForm Forms::previous_value(gphi *phi) {
+  class loop *loop = gimple_bb(phi)->loop_father;
+  const Loop &model = lifted_.nest.loops[lifted_.region.find(loop->header)->loop];
+  tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
+  MaybeForm form;
+  if (!lifted_.peeled)
+    form = of(next, loop->latch);
+  else if (trailing_distance(phi).value_or(none) <= lifted_.peeled)
+    form = induction(as_a<gphi *>(SSA_NAME_DEF_STMT(next)));
+  if (!form)
+    return std::nullopt;
+  form->value =
+      form->value.substituted(model.counter, Polynomial::variable(model.counter) - Polynomial(1));
+  form->exact = false;
+  if (lifted_.peeled)
+    return form;
+  edge entry = loop_preheader_edge(loop);
+  const MaybeForm first = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
+  if (!first || first->base != form->base ||
+      first->value != form->value.substituted(model.counter, lifted_.nest.expand(model.lower)))
+    return std::nullopt;
+  merge_needs(*form, *first);
   return form;
 }
 
@@ -207,16 +282,8 @@ MaybeForm Forms::induction(gphi *phi) {
   const Loop &model = lifted_.nest.loops[lifted_.region.find(loop->header)->loop];
   const Polynomial counter = Polynomial::variable(model.counter);
   const MaybeForm stride = step(phi);
-  if (!stride) {
-    // A variable that trails a counter steps evenly too, once the first iterations are over.
-    tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
-    if (!trailing_distance(phi) || *trailing_distance(phi) > lifted_.peeled)
-      return std::nullopt;
-    MaybeForm form = induction(as_a<gphi *>(SSA_NAME_DEF_STMT(next)));
-    if (form)
-      form->value = form->value.substituted(model.counter, counter - Polynomial(1));
-    return form;
-  }
+  if (!stride)
+    return previous_value(phi);
   edge entry = loop_preheader_edge(loop);
   MaybeForm form = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
   if (!form)

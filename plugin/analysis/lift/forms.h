@@ -11,8 +11,8 @@
 namespace cleave {
 
 struct Need {
-  Polynomial value; // Lies within `type` whenever `block` runs,
-  tree type = NULL_TREE;
+  Polynomial value; // Lies between these whenever `block` runs,
+  Integer least, most;
   basic_block block = nullptr;
   gimple *load = nullptr; // or else: this load is done once, by the guard.
 };
@@ -55,12 +55,16 @@ public:
 private:
   MaybeForm of_name(tree name);
   MaybeForm of_phi(gphi *phi);
+  MaybeForm with_unit_stride(gphi *phi);
+  MaybeForm previous_value(gphi *phi);
   MaybeForm of_operation(tree_code code, tree type, tree first, tree second, basic_block block);
   MaybeForm of_arithmetic(tree_code code, tree type, tree first, tree second, basic_block block);
   MaybeForm of_conversion(tree type, tree operand, basic_block block);
   MaybeForm of_exact_division(tree dividend, tree divisor, basic_block block);
   MaybeForm as_input(tree name);
   Variable input(const Input &value, tree type);
+  unsigned need_within(const Polynomial &value, const Integer &least, const Integer &most,
+                       basic_block block);
   void make_exact(Form &form, tree type, basic_block block);
 
   Lifted &lifted_;

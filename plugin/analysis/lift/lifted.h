@@ -12,6 +12,7 @@ struct Source {
   // comes first and is not among them.
   gimple *stmt = nullptr;
   std::vector<tree> names;
+  bool speculative = false;    // The copy runs where the original may not, so it must not overflow.
   tree_code code = ERROR_MARK; // Without `stmt`: the operation to apply to the operands.
   // An Invariant's value, the name that an Output stands for, or a pointer Index's base.
   tree value = NULL_TREE;

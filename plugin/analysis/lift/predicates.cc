@@ -47,6 +47,8 @@ StatementId Predicates::of_branch(const Path &path) {
   if (path.taken->flags & EDGE_FALSE_VALUE)
     taken = draft_.compute(BIT_NOT_EXPR, place, boolean_type_node, {taken}, UNKNOWN_LOCATION);
   const StatementId before = of(path.parent);
+  if (before == none && path.loop != none)
+    lifted_.nest.loops[path.loop].continues = taken;
   if (before == none)
     return taken;
   return draft_.compute(BIT_AND_EXPR, place, boolean_type_node, {before, taken}, UNKNOWN_LOCATION);

@@ -28,10 +28,45 @@ edge Region::sole_edge(const gphi *phi) const {
   return sole;
 }
 
-int line_of(const gimple *stmt) { return LOCATION_LINE(gimple_location(stmt)); }
+bool fails(edge exit) {
+  constexpr unsigned most_blocks = 6;
+  basic_block block = exit->dest;
+  for (unsigned i = 0; i < most_blocks; i++, block = single_succ(block)) {
+    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+    if (last && is_gimple_call(last) && gimple_call_noreturn_p(last))
+      return true;
+    if (!single_succ_p(block) || single_succ(block) == EXIT_BLOCK_PTR_FOR_FN(cfun))
+      break;
+  }
+  return false;
+}
+
+gcond *counting_test(const class loop *loop) {
+  gcond *last = nullptr;
+  for (basic_block block = loop->latch; flow_bb_inside_loop_p(loop, block);
+       block = get_immediate_dominator(CDI_DOMINATORS, block))
+    if (auto *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block))))
+      for (edge out : block->succs)
+        if (loop_exit_edge_p(loop, out)) {
+          if (!fails(out))
+            return test;
+          last = last ? last : test;
+        }
+  return last;
+}
+
+int line_of(location_t location) {
+  for (tree block = LOCATION_BLOCK(location);
+       block && TREE_CODE(block) == BLOCK && in_system_header_at(location);
+       block = BLOCK_SUPERCONTEXT(block))
+    if (inlined_function_outer_scope_p(block))
+      location = BLOCK_SOURCE_LOCATION(block);
+  return LOCATION_LINE(location);
+}
 
 std::string at_line(const gimple *stmt) {
-  return line_of(stmt) ? " at line " + std::to_string(line_of(stmt)) : "";
+  const int line = line_of(gimple_location(stmt));
+  return line ? " at line " + std::to_string(line) : "";
 }
 
 } // namespace cleave

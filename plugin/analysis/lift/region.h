@@ -35,6 +35,8 @@ struct RegionLoop {
   LoopId parent = none;
   edge exit = nullptr;
   PathId entry = none; // Of kind Entry.
+
+  location_t location() const { return gimple_location(gsi_stmt(gsi_last_bb(exit->src))); }
 };
 
 // A point of the walk at which something has to be lifted or assumed.
@@ -85,7 +87,14 @@ struct Region {
   edge sole_edge(const gphi *phi) const;
 };
 
-int line_of(const gimple *stmt);
+// The test that counts LOOP's iterations: that of its last exit that is not a check, or else of
+// its last. Null if no exit is tested in every iteration.
+gcond *counting_test(const class loop *loop);
+// Whether EXIT leads straight to a call that does not return.
+bool fails(edge exit);
+
+// The line of LOCATION, or of the user's call from which library code was inlined there.
+int line_of(location_t location);
 // " at line 7", or nothing if STMT has no line.
 std::string at_line(const gimple *stmt);
 

@@ -9,6 +9,24 @@ namespace {
 
 using Kind = Statement::Kind;
 
+// Whether BLOCK holds only a little integer arithmetic, which is safe and cheap to do regardless.
+bool cheaper_than_a_branch(basic_block block) {
+  constexpr unsigned most_statements = 3;
+  unsigned count = 0;
+  for (auto it = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(it);
+       gsi_next_nondebug(&it)) {
+    gimple *stmt = gsi_stmt(it);
+    if (gimple_code(stmt) == GIMPLE_COND)
+      continue;
+    if (!is_gimple_assign(stmt) || gimple_vuse(stmt) || gimple_could_trap_p(stmt) ||
+        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt))) ||
+        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_rhs1(stmt))) || work_of(stmt, false).busy > 0 ||
+        ++count > most_statements)
+      return false;
+  }
+  return true;
+}
+
 class StatementLifter {
 public:
   StatementLifter(Lifted &lifted, Invariants &invariants, Forms &forms, Conditions &conditions)
@@ -24,7 +42,7 @@ public:
         gimple *stmt = gsi_stmt(it);
         indices_[stmt] = index++;
         if (gimple_vuse(stmt) && !gimple_clobber_p(stmt))
-          accesses_[stmt] = lift_access(lifted_, forms_, conditions_, stmt);
+          accesses_[stmt] = lift_access(lifted_, forms_, conditions_, stmt, true);
       }
     }
     for (gimple *store : region_.stores)
@@ -43,7 +61,7 @@ public:
       finish_variable(variables_[number]);
     for (gimple *load : conditions_.preloads())
       if (invariants_.exposed(load))
-        add_preload(load);
+        draft_[load_ahead(load, accesses_[load])].access.preloaded = true;
     draft_.finish();
     return std::nullopt;
   }
@@ -118,7 +136,9 @@ private:
           source.names.push_back(name);
           operands.push_back(value(name));
         }
-    const StatementId predicate = predicates_.of(region_.find(block)->path);
+    StatementId predicate = predicates_.of(region_.find(block)->path);
+    source.speculative = predicate != none && cheaper_than_a_branch(block);
+    predicate = source.speculative ? none : predicate;
     const StatementId id = draft_.add(store    ? Kind::Store
                                       : memory ? Kind::Load
                                                : Kind::Compute,
@@ -135,15 +155,16 @@ private:
     return id;
   }
 
-  void add_preload(gimple *load) {
+  // A load before the nest of what STMT loads or stores.
+  StatementId load_ahead(gimple *stmt, const Access &access) {
     Source source;
-    source.stmt = load;
-    source.location = gimple_location(load);
+    source.stmt = stmt;
+    source.location = gimple_location(stmt);
     const StatementId id =
-        draft_.add(Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(load)), {}, source);
-    draft_[id].access = accesses_[load];
-    draft_[id].access.preloaded = true;
-    draft_[id].text = accessed_name(load);
+        draft_.add(Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(stmt)), {}, source);
+    draft_[id].access = access;
+    draft_[id].text = accessed_name(stmt);
+    return id;
   }
 
   // FORM as a statement, if it stands without further assumptions; none if not.
@@ -266,9 +287,32 @@ private:
     return variable.final;
   }
 
+  // The first value of PHI. If that was loaded or stored just before the nest and the next is
+  // loaded too, it is loaded again, which shows that the variable only holds an element of an
+  // array.
+  StatementId first_value(gphi *phi, StatementId next) {
+    tree name = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(gimple_bb(phi)->loop_father));
+    const gphi *memory = get_virtual_phi(region_.root->header);
+    if (gimple_bb(phi) != region_.root->header || !memory || TREE_CODE(name) != SSA_NAME ||
+        (draft_[next].kind != Kind::Load && draft_[next].kind != Kind::Read))
+      return value(name);
+    tree state = PHI_ARG_DEF_FROM_EDGE(memory, loop_preheader_edge(region_.root));
+    gimple *access = SSA_NAME_DEF_STMT(name);
+    if (!gimple_assign_load_p(access) || gimple_vuse(access) != state) {
+      access = SSA_NAME_DEF_STMT(state);
+      if (!gimple_assign_single_p(access) || gimple_assign_rhs1(access) != name)
+        return value(name);
+    }
+    if (gimple_has_volatile_ops(access) || stmt_could_throw_p(cfun, access))
+      return value(name);
+    const Access element = lift_access(lifted_, forms_, conditions_, access, false);
+    return element.affine() ? load_ahead(access, element) : value(name);
+  }
+
   void finish_variable(const Carried &variable) {
     const LoopId id = variable.loop;
     class loop *loop = region_.loops[id].loop;
+    const StatementId next = value(variable.next);
     std::vector<StatementId> initial;
     if (variable.phi && lifted_.peeled) {
       Source source;
@@ -276,11 +320,10 @@ private:
       initial = {
           draft_.add(Kind::Invariant, {}, TREE_TYPE(gimple_phi_result(variable.phi)), {}, source)};
     } else if (variable.phi) {
-      initial = {value(PHI_ARG_DEF_FROM_EDGE(variable.phi, loop_preheader_edge(loop)))};
+      initial = {first_value(variable.phi, next)};
     }
     access_variable(Kind::Init, variable, before(id), initial);
-    access_variable(Kind::Update, variable, draft_.place_in(loop->latch, Place::Updates),
-                    {value(variable.next)});
+    access_variable(Kind::Update, variable, draft_.place_in(loop->latch, Place::Updates), {next});
   }
 
   Lifted &lifted_;

@@ -9,20 +9,6 @@ gcond *test_ending(basic_block block) {
 
 edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
 
-// Whether EXIT leads straight to a call that does not return.
-bool fails(edge exit) {
-  constexpr unsigned most_blocks = 6;
-  basic_block block = exit->dest;
-  for (unsigned i = 0; i < most_blocks; i++, block = single_succ(block)) {
-    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
-    if (last && is_gimple_call(last) && gimple_call_noreturn_p(last))
-      return true;
-    if (!single_succ_p(block) || single_succ(block) == EXIT_BLOCK_PTR_FOR_FN(cfun))
-      break;
-  }
-  return false;
-}
-
 bool leads_to_inner_loop(edge taken) {
   if (!single_pred_p(taken->dest))
     return false;
@@ -69,12 +55,13 @@ public:
 
 private:
   Result<edge> regular_exit(class loop *loop) const {
+    const gcond *counting = counting_test(loop);
     edge regular = nullptr;
     for (edge exit : get_loop_exit_edges(loop)) {
       const gcond *test = test_ending(exit->src);
       if (!test)
         return Refusal{"its control flow is irregular"};
-      if (fails(exit) && !region_.contains(exit->dest)) {
+      if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
         if (!remove_checks_)
           return Refusal{"the check" + at_line(test) + " can end it early"};
       } else if (regular || exit->src->loop_father != loop ||

@@ -27,8 +27,13 @@ bool blocks(const Body &body, const Dependence &dependence) {
   const long lanes = body.context.machine.vector_bytes / body.statement(sink).work.bytes;
   if (dependence.distance(nest.loops[body.loop].depth).value_or(0) >= lanes)
     return false;
-  return body.unrolled || source >= sink || !body.statement(source).access.affine() ||
-         !body.statement(sink).access.affine();
+  const auto contiguous = [&](unsigned leaf) {
+    const Access &access = body.statement(leaf).access;
+    return abs(nest.stride(access, body.loop).value_or(0)) == access.size;
+  };
+  return body.unrolled || source >= sink ||
+         !(dependence.distance(nest.loops[body.loop].depth) ||
+           (contiguous(source) && contiguous(sink)));
 }
 
 } // namespace

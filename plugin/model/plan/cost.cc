@@ -16,6 +16,8 @@ constexpr double vector_loop_overhead = 10;
 // Instructions that a processor holds in flight. A loop shorter than this overlaps with its next
 // run, which hides part of a recurrence.
 constexpr double window = 160;
+// The share of the work beside a recurrence that delays it all the same.
+constexpr double interference = 0.15;
 
 class Estimator {
 public:
@@ -54,7 +56,8 @@ private:
     const double trips = range_[node.loop];
     const Iteration one = scalar_iteration(body);
     const double exposed = std::min(1.0, trips * one.instructions / window);
-    const double each = std::max(one.cycles, one.recurrence * exposed);
+    const double chain = one.recurrence * exposed;
+    const double each = std::max(one.cycles, chain) + interference * std::min(one.cycles, chain);
     const double scalar = loop_overhead + trips * each;
     node.vector = false;
     if (!vectorize_ || !context_.machine.vector_bytes || vector_obstacle(body))

@@ -140,9 +140,9 @@ double recurrence_of(const Body &body) {
       if (dependence->kind != Dependence::Kind::Flow || distance <= 0 || distance > round)
         continue;
       double &start = now[body.leaf_of[dependence->sink] - body.first];
-      start = std::max(start,
-                       ready[round - distance][body.leaf_of[dependence->source] - body.first] +
-                           (dependence->through_memory() ? body.context.machine.store_to_load : 0));
+      // Through memory too there is no delay, since the value can be kept in a register.
+      start =
+          std::max(start, ready[round - distance][body.leaf_of[dependence->source] - body.first]);
     }
     for (unsigned leaf = body.first; leaf < body.end; leaf++) {
       double &time = now[leaf - body.first];

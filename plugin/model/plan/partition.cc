@@ -101,44 +101,45 @@ private:
     return stages;
   }
 
-  // The merges of neighbouring stages, then the moves of one component.
-  std::vector<Stages> neighbours(const Stages &stages) const {
-    const std::set<unsigned> used(stages.begin(), stages.end());
-    std::vector<Stages> all;
-    for (auto stage = used.begin(); std::next(stage) != used.end(); ++stage) {
-      all.push_back(stages);
-      std::replace(all.back().begin(), all.back().end(), *stage, *std::next(stage));
-    }
-    for (unsigned component = 0; component < stages.size(); component++) {
-      const auto own = used.find(stages[component]);
-      if (is_free(components_.members[component][0]) && vector_[component])
-        continue;
-      if (std::next(own) != used.end())
-        all.push_back(moved(stages, component, *std::next(own)));
-      if (own != used.begin())
-        all.push_back(moved(stages, component, *std::prev(own)));
-    }
-    return all;
+  // The stage in use before (SIDE -1) or after (SIDE 1) STAGE, or none.
+  static unsigned beside(const Stages &stages, unsigned stage, int side) {
+    unsigned nearest = none;
+    for (const unsigned other : stages)
+      if (side > 0 ? other > stage && other < nearest
+                   : other < stage && (nearest == none || other > nearest))
+        nearest = other;
+    return nearest;
   }
 
+  // Merges neighbouring stages and moves single components while that lowers the cost.
   void improve(Node &place, Stages &stages) {
     unsigned long effort = 0;
-    const auto price = [&](const Stages &candidate) {
+    double best = Search::impossible;
+    const auto adopt = [&](const Stages &candidate, double margin) {
       effort += nest_.statements.size();
       place = build(candidate);
-      return search_.price();
+      const double cycles = search_.price();
+      if (cycles >= best * margin)
+        return false;
+      best = cycles;
+      stages = candidate;
+      return true;
     };
-    double best = price(stages);
-    for (bool improved = true; improved;) {
+    adopt(stages, 1);
+    for (bool improved = true; improved && effort < most_effort;) {
       improved = false;
-      for (const Stages &candidate : neighbours(stages)) {
-        const double cycles = effort < most_effort ? price(candidate) : Search::impossible;
-        if (cycles < best * 0.999) {
-          best = cycles;
-          stages = candidate;
-          improved = true;
+      for (const unsigned stage : std::set<unsigned>(stages.begin(), stages.end()))
+        if (const unsigned next = beside(stages, stage, 1); next != none) {
+          Stages merged = stages;
+          std::replace(merged.begin(), merged.end(), stage, next);
+          improved |= adopt(merged, 1.001); // On a tie, fewer loops.
         }
-      }
+      for (unsigned component = 0; component < stages.size() && effort < most_effort; component++)
+        for (const int side : {1, -1}) {
+          const unsigned target = beside(stages, stages[component], side);
+          if (target != none && !(vector_[component] && is_free(components_.members[component][0])))
+            improved |= adopt(moved(stages, component, target), 0.999);
+        }
     }
     place = loop_;
   }

@@ -179,6 +179,8 @@ private:
                                                   "inner loops gain by themselves"};
     }
     const std::optional<std::string> scalar = why_scalar();
+    if (!context_.machine.vector_bytes)
+      return {"distribution pays by way of the vectorizer, which is off or has no vectors here"};
     if (!scalar)
       return {"it is already vectorizable as written"};
     return {alternative == Search::impossible || speed_up >= least_speed_up

@@ -10,8 +10,8 @@ constexpr double level2_line = 2;
 constexpr double distant_line = 4;
 // Cycles lost by an access that steps to a new line. Rows of a multiple of this many lines all
 // fall into a few cache sets, and lose more.
-constexpr double column_stall = 1.5;
-constexpr double crowded_stall = 4;
+constexpr double column_stall = 2;
+constexpr double crowded_stall = 8;
 constexpr long crowded_lines = 8;
 
 bool same_stream(const Access &a, const Access &b, const Integer &line) {

@@ -8,6 +8,7 @@
 #include "model/overlap.h"
 #include "model/plan/planner.h"
 #include "model/promote.h"
+#include "model/reload.h"
 #include "model/verify.h"
 
 namespace cleave {
@@ -27,9 +28,11 @@ public:
   Objection run() {
     if (Objection objection = lift(lifted_, options_))
       return objection;
+    const bool reloaded = reload_carried_elements(nest_);
     if (Objection objection = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return objection;
     lifted_.assumptions.publish();
+
     nest_.remove_dead_statements();
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
@@ -39,7 +42,7 @@ public:
     show(nest_, dependences);
 
     const Context context(nest_, dependences, current_machine());
-    Result<Plan> plan = make_plan(context, plan_options());
+    Result<Plan> plan = make_plan(context, plan_options(reloaded));
     if (!plan)
       return plan.refusal();
     decision_.schedule = std::move(plan->schedule);
@@ -62,13 +65,13 @@ private:
                          [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Apart; });
   }
 
-  PlanOptions plan_options() const {
+  PlanOptions plan_options(bool reloaded) const {
     PlanOptions options;
     options.stack_bytes = limit_of(Limit::StackBytes);
     options.solver_steps = steps_;
     options.force = forced();
     options.keep_order = !options_.reorder;
-    options.simplified = lifted_.region.checks || lifted_.peeled;
+    options.simplified = lifted_.region.checks || lifted_.peeled || reloaded;
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
     return options;

@@ -55,7 +55,9 @@ public:
 
   void decide_inside(class loop *parent) {
     for (class loop *loop : loops_inside(parent)) {
-      const dump_user_location_t location = find_loop_location(loop);
+      const gcond *test = counting_test(loop);
+      const dump_user_location_t location =
+          test && gimple_has_location(test) ? dump_user_location_t(test) : find_loop_location(loop);
       if (dump_file)
         fprintf(dump_file, "\nLoop %d\n", loop->num);
       if (Objection objection = take_up(loop)) {
