@@ -88,8 +88,7 @@ def summary(tally: Tally) -> str:
     )
 
 
-def campaign(args: argparse.Namespace, settings: Settings) -> Tally:
-    total = Tally()
+def campaign(args: argparse.Namespace, settings: Settings, total: Tally) -> None:
     last_shown = time.monotonic()
     seeds = range(args.seed, args.seed + args.batches)
     for count, tally in enumerate(run_batches(seeds, settings, args.jobs), 1):
@@ -103,21 +102,24 @@ def campaign(args: argparse.Namespace, settings: Settings) -> Tally:
         if time.monotonic() - last_shown >= 5:
             last_shown = time.monotonic()
             print(f"[{count}/{args.batches}] {summary(total)}", flush=True)
-    return total
 
 
 def main(argv: Sequence[str]) -> int:
     args = parse_arguments(argv)
+    total = Tally()
+    interrupted = False
     try:
         with TemporaryDirectory(prefix="cleave-fuzz-") as directory:
-            total = campaign(args, prepare(args, Path(directory)))
+            campaign(args, prepare(args, Path(directory)), total)
     except (CommandError, OSError, ValueError) as error:
         print(f"fuzz: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        return 130
+        interrupted = True
     print(", ".join(f"{total.kinds[kind]} {kind}" for kind in [*KINDS, "other"]))
     print(summary(total))
+    if interrupted:
+        return 130
     if 100 * total.transformed < args.min_transformed * total.functions:
         print(f"FAIL: fewer than {args.min_transformed}% of the functions were transformed")
         return 1

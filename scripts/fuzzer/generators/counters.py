@@ -60,12 +60,14 @@ def weighted(rng: Random, weights: dict[str, int]) -> str:
 
 
 class Counters:
-    def __init__(self, program: Program, rng: Random) -> None:
+    def __init__(self, program: Program, rng: Random, negative_subscripts: bool) -> None:
         self.program = program
         self.rng = rng
         self.type = weighted(rng, COUNTER_TYPES)
         self.reach = rng.choice([1, 1, 2, 3, 5])  # The largest offset in a subscript.
-        self.low = str(self.reach) if self.type != "int" or chance(rng, 0.6) else "0"
+        self.low = str(self.reach)
+        if negative_subscripts and self.type == "int" and chance(rng, 0.5):
+            self.low = "0"
         if chance(rng, 0.1):
             self.low = program.parameter("start", self.type, f"draw({self.reach}, 20)")
         if chance(rng, 0.15):

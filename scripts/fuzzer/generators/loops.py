@@ -30,11 +30,11 @@ class LoopBuilder:
     def __init__(self, name: str, rng: Random, checked: bool) -> None:
         self.rng = rng
         self.program = Program(name)
-        self.counters = Counters(self.program, rng)
         self.arithmetic = Arithmetic(rng, self.operand)
         self.elements = choose_elements(rng)
         self.checked_share = rng.choice([0.4, 1.0]) if checked else 0.0
         self.global_share = 0.0 if checked else rng.choice([0, 0, 0, 0, 0.3, 1])
+        self.counters = Counters(self.program, rng, negative_subscripts=not self.global_share)
         self.restrict_share = rng.choice([0, 0, 0.5, 1])
         self.coupling = rng.choice([0.15, 0.3, 0.5])  # How often an operand is also written.
 

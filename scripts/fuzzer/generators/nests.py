@@ -21,6 +21,7 @@ from .values import (
 )
 
 COUNTERS = "ijkl"
+OTHER_TYPES = ["int", "long", "unsigned", "size_t", "short", "uint8_t"]
 MOST_ARRAYS = 9
 # By depth: sides that leave the nest within the driver's limit on iterations.
 CONSTANT_SIDES = {2: [7, 19, 32, 67, 130, 260], 3: [6, 13, 19, 32, 36], 4: [5, 9, 12]}
@@ -114,7 +115,11 @@ class NestBuilder:
         def subscript() -> str:
             counter = self.rng.choice(scope.counters)
             mirrored = f"{self.sizes[counter]} - 1 - {counter}"
-            return self.rng.choices([counter, mirrored, str(self.margin)], [8, 1, 1])[0]
+            choices = [counter] * 8 + [mirrored, str(self.margin)]
+            if self.layout is Layout.FLAT:  # These leave their row.
+                choices += [f"2 * {counter}", f"{counter} + {self.rng.choice(scope.counters)}"]
+                choices += [f"{counter} + {self.sizes[counter]}", f"{counter} + 1"]
+            return self.rng.choice(choices)
 
         rank = len(array.pitches) + 1
         return place(self.rng, Access(array, tuple(subscript() for _ in range(rank))))
@@ -193,21 +198,43 @@ class NestBuilder:
             initial = self.arithmetic(scope).expression(c_type)
         return scalar, statement(f"{c_type} {{}} = {{}};", scalar, initial)
 
-    def header(self, counter: str, scope: Scope) -> str:
+    def bounds(self, counter: str, scope: Scope) -> tuple[str, str]:
+        """The least value of COUNTER, and one past the greatest."""
+        rng = self.rng
         low, high = str(self.margin), plus(self.sizes[counter], -self.margin)
-        if scope.counters and chance(self.rng, 0.22):
-            outer = plus(self.rng.choice(scope.counters), self.rng.choice([0, 1]))
-            low, high = (outer, high) if chance(self.rng, 0.5) else (low, outer)
-        elif scope.counters and chance(self.rng, 0.04):
-            band = plus(self.rng.choice(scope.counters), 3)
-            high = f"({band} < {high} ? {band} : {high})"
-        start = f"for ({'' if self.counters_outlive else self.type + ' '}{counter} ="
+        if not scope.counters or not chance(rng, 0.3):
+            return low, high
+        outer = rng.choice(scope.counters)
+        near = plus(outer, rng.choice([0, 1]))
+        shapes = [(near, high), (low, near)]
+        if chance(rng, 0.3):
+            shapes = [(low, f"({outer} + 3 < {high} ? {outer} + 3 : {high})")]
+            shapes += [(low, f"{high} - {outer}"), (f"{high} - {outer} + {low}", high)]
+            shapes += [(low, f"{high} / 2"), (low, f"{outer} / 2"), (f"2 * {outer}", high)]
+            shapes += [(near, rng.choice(scope.counters))]
+            if self.layout is Layout.FLAT:
+                shapes += [(outer, f"{outer} + 3"), (low, f"2 * {outer}")]
+        return rng.choice(shapes)
+
+    def header(self, counter: str, scope: Scope) -> str:
+        low, high = self.bounds(counter, scope)
+        c_type = self.rng.choice(OTHER_TYPES) if chance(self.rng, 0.05) else self.type
+        start = f"for ({'' if self.counters_outlive else c_type + ' '}{counter} ="
         if not chance(self.rng, 0.12):
-            step = " += 2" if chance(self.rng, 0.05) else "++"
-            return f"{start} {low}; {counter} < {high}; {counter}{step})"
-        if self.type in ("int", "long"):
+            step = self.rng.choices(["++", " += 2", " += 3"], [30, 1, 1])[0]
+            rectangular = low.isdigit() and not any(outer in high for outer in scope.counters)
+            test = "!=" if step == "++" and rectangular and chance(self.rng, 0.1) else "<"
+            return f"{start} {low}; {counter} {test} {high}; {counter}{step})"
+        if {c_type, self.type} <= {"int", "long"}:
             return f"{start} {high} - 1; {counter} >= {low}; {counter}--)"
         return f"{start} {high}; {counter}-- > {low};)"
+
+    def carry(self, scope: Scope) -> tuple[Scope, list[Node]]:
+        """A scalar that the body reads, and then sets for the next iteration of any loop."""
+        scalar, declaration = self.declare(Scope(), constant_chance=1)
+        self.before.append(declaration)
+        update = self.perhaps_conditional(self.arithmetic(scope).assign(scalar), scope)
+        return replace(scope, scalars=(*scope.scalars, scalar)), [update]
 
     def running_store(self, scope: Scope) -> list[Node]:
         """A store through an index that counts on from one row to the next."""
@@ -231,7 +258,8 @@ class NestBuilder:
         body = [self.perhaps_conditional(update, scope) for update in updates]
         if chance(self.rng, 0.3):  # The running values are read as well, as in a scan.
             scope = replace(scope, scalars=scope.scalars + scope.accumulators)
-        body += self.stores(scope, [0, 0, 0, 1] if body else [1, 1, 2, 3])
+        scope, carried = self.carry(scope) if chance(self.rng, 0.06) else (scope, [])
+        body += self.stores(scope, [0, 0, 0, 1] if body else [1, 1, 2, 3]) + carried
         if chance(self.rng, 0.05):
             body.append(self.last_value(scope))
         # Under a condition on data, the driver could not follow the index.
