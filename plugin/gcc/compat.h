@@ -21,6 +21,13 @@ bool supportable_convert_operation(tree_code code, tree to, tree from, tree_code
 bool can_vec_mask_load_store_p(machine_mode mode, machine_mode mask_mode, bool is_load);
 #endif
 
+// GCC 12 made the argument const.
+#if GCCPLUGIN_VERSION_MAJOR < 12
+inline bool gimple_could_trap_p(const gimple *stmt) {
+  return gimple_could_trap_p(const_cast<gimple *>(stmt));
+}
+#endif
+
 namespace cleave {
 
 // The loops of FN in the order that FLAGS (LI_*) asks for. GCC 12 replaced FOR_EACH_LOOP_FN.
@@ -53,11 +60,22 @@ inline std::optional<std::pair<wide_int, wide_int>> recorded_bounds(tree name) {
   return std::pair<wide_int, wide_int>(range.lower_bound(), range.upper_bound());
 }
 
+// Whether -ftree-vectorize or its negation was given. Before GCC 12 it had no variable.
+inline bool tree_vectorize_given() {
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  return global_options_set.x_flag_tree_vectorize;
+#else
+  return std::any_of(
+      save_decoded_options, save_decoded_options + save_decoded_options_count,
+      [](const cl_decoded_option &option) { return option.opt_index == OPT_ftree_vectorize; });
+#endif
+}
+
 // Whether the user has switched the loop vectorizer off. From GCC 12 it is on at -O2.
 inline bool vectorizer_turned_off() {
   const bool on_by_default = optimize >= (GCCPLUGIN_VERSION_MAJOR >= 12 ? 2 : 3) && !optimize_size;
-  return !flag_tree_loop_vectorize && (on_by_default || global_options_set.x_flag_tree_vectorize ||
-                                       global_options_set.x_flag_tree_loop_vectorize);
+  return !flag_tree_loop_vectorize &&
+         (on_by_default || tree_vectorize_given() || global_options_set.x_flag_tree_loop_vectorize);
 }
 
 // Whether the target has conversion CODE between two vector types.

@@ -70,6 +70,7 @@
 #include <diagnostic.h>
 #include <opts.h>
 #include <flags.h>
+#include <toplev.h>
 #include <gimple-pretty-print.h>
 #include <tree-pretty-print.h>
 #include <alias.h>
