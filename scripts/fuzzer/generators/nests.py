@@ -55,6 +55,7 @@ class NestBuilder:
         if self.layout is Layout.GLOBAL or chance(rng, 0.25):
             self.side = rng.choice(CONSTANT_SIDES[self.depth])
         self.sizes = self.choose_sizes()
+        self.padded = rng.choices(["{}", "({} + 1)", "({} + 2)", "(2 * {})"], [6, 2, 1, 1])[0]
         self.inputs: list[Array] = []
         self.homes: dict[Array, tuple[str, ...]] = {}
         self.scalar_count = 0
@@ -79,7 +80,7 @@ class NestBuilder:
             return str(self.side)
         sizes = sorted(set(self.sizes.values()))
         if chance(self.rng, 0.7 if len(sizes) == 1 else 0.3 * (self.layout is Layout.FLAT)):
-            return self.sizes[counter]
+            return self.padded.format(self.sizes[counter])
         widest = sizes[0]
         for size in sizes[1:]:
             widest = f"({size} > {widest} ? {size} : {widest})"
@@ -170,7 +171,7 @@ class NestBuilder:
         target = self.target(scope)
         access = target.accesses[0]
         home = self.homes[access.array]
-        if chance(self.rng, 0.25 if len(home) == len(scope.counters) else 0.85):
+        if chance(self.rng, 0.25 if len(home) == len(scope.counters) else 0.7):
             return self.arithmetic(scope).accumulate(target)
         neighbour = place(self.rng, Access(access.array, self.shifted(home, 0.7)))
         return self.arithmetic(scope).assign(target, neighbour if chance(self.rng, 0.4) else None)

@@ -60,7 +60,7 @@ class Renderer:
     def possible_members(self) -> list[str]:
         """All but arrays of rows, and the sizes in their types."""
         rows = [array for array in self.program.arrays if array.layout is Layout.ROWS]
-        in_types = {name for array in rows for name in (array.name, *array.pitches)}
+        in_types = re.findall(r"\w+", " ".join(t for a in rows for t in (a.name, *a.pitches)))
         return [name for name in self.arguments() if name not in in_types]
 
     def signature(self) -> str:
