@@ -5,12 +5,8 @@ namespace {
 
 class GuardEmitter {
 public:
-  GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback,
-               std::size_t terms)
-      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback),
-        // The original keeps about a fifth of the profile, so that it is still optimized for speed.
-        likelihood_(profile_probability::guessed_always().apply_scale(
-            static_cast<int64_t>(5 * terms), static_cast<int64_t>(5 * terms + 1))) {}
+  GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback)
+      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback) {}
 
   void emit(const GuardTerm &term) {
     switch (term.kind) {
@@ -32,6 +28,7 @@ private:
 
   void require(tree_code code, tree left, tree right) {
     fallback_->count += builder_.proceed_if(code, left, right, likelihood_, fallback_)->count();
+    likelihood_ = profile_probability::very_likely();
   }
 
   void emit_branch(edge taken) {
@@ -87,7 +84,9 @@ private:
   Builder &builder_;
   Inputs &inputs_;
   basic_block fallback_;
-  profile_probability likelihood_; // That one term passes.
+  // That the next term passes. The first leans to the original, which so keeps its share of the
+  // profile and comes first in the code: a short run cannot afford the jump that a long one can.
+  profile_probability likelihood_ = profile_probability::guessed_always().apply_scale(9, 20);
   tree wide_ = long_long_integer_type_node;
   tree unsigned_wide_ = long_long_unsigned_type_node;
   std::map<std::tuple<unsigned, std::vector<Polynomial>, std::vector<Polynomial>>, Range> ranges_;
@@ -97,7 +96,7 @@ private:
 
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
                 Inputs &inputs, basic_block fallback) {
-  GuardEmitter emitter(lifted, builder, inputs, fallback, std::max<std::size_t>(guard.size(), 1));
+  GuardEmitter emitter(lifted, builder, inputs, fallback);
   for (const GuardTerm &term : guard)
     emitter.emit(term);
   // The original must stay reachable until the CFG is next cleaned up.

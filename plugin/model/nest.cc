@@ -129,7 +129,7 @@ void Nest::rearrange(const std::vector<StatementId> &order) {
   statements = std::move(kept);
 }
 
-void Nest::remove_dead_statements() {
+void Nest::remove_dead_statements(bool keep_entries) {
   std::vector<bool> live(statements.size());
   std::vector<StatementId> pending;
   const auto need = [&](StatementId id) {
@@ -140,6 +140,9 @@ void Nest::remove_dead_statements() {
   for (StatementId id = 0; id < statements.size(); id++)
     if (statements[id].has_effect() && !statements[id].accesses_variable())
       need(id);
+  for (const Loop &loop : loops)
+    if (keep_entries && loop.entered != none)
+      need(loop.entered);
   while (!pending.empty()) {
     const Statement &statement = statements[pending.back()];
     pending.pop_back();

@@ -156,8 +156,9 @@ struct Nest {
 
   // Keeps only the statements in ORDER, renumbered in that order.
   void rearrange(const std::vector<StatementId> &order);
-  // Drops statements that no store or output needs.
-  void remove_dead_statements();
+  // Drops statements that no store or output needs. With KEEP_ENTRIES, each loop's `entered` stays;
+  // without, it can no longer be relied on.
+  void remove_dead_statements(bool keep_entries);
 };
 
 } // namespace cleave

@@ -158,11 +158,12 @@ bool promote_one(Nest &nest, const Dependences &dependences) {
 } // namespace
 
 Dependences promote_accumulators(Nest &nest, unsigned long solver_steps) {
+  nest.remove_dead_statements(true);
   Dependences dependences = find_dependences(nest, {}, solver_steps);
   while (promote_one(nest, dependences))
     dependences = find_dependences(nest, {}, solver_steps);
   const std::size_t count = nest.statements.size();
-  nest.remove_dead_statements();
+  nest.remove_dead_statements(false);
   return nest.statements.size() == count ? dependences : find_dependences(nest, {}, solver_steps);
 }
 

@@ -13,7 +13,7 @@
 
 namespace cleave {
 
-// Promotes all that it can in NEST, and returns the dependences of the result.
+// Promotes all that it can in NEST, drops what is dead, and returns the dependences of the result.
 Dependences promote_accumulators(Nest &nest, unsigned long solver_steps);
 
 } // namespace cleave

@@ -21,12 +21,15 @@ void choose(Search &search, Node &loop, std::vector<Node> alternatives) {
       return;
 }
 
-// Improves NODE, within which MOVED has become the innermost loop.
-void refine_interchanged(Search &search, Node &node, LoopId moved, LoopSet open) {
-  if (node.kind == Node::Kind::Loop && node.loop == moved)
-    return partition(search, node, open, true);
+// Improves NODE, into which MOVED has sunk.
+void refine_sunk(Search &search, Node &node, LoopId moved, LoopSet open) {
+  if (node.kind == Node::Kind::Loop && node.loop == moved) {
+    if (std::all_of(node.children.begin(), node.children.end(), [](const Node &child) { return child.kind == Node::Kind::Step; }))
+      partition(search, node, open, true);
+    return;
+  }
   for (Node &child : node.children)
-    refine_interchanged(search, child, moved, node.iterates() ? open | only(node.loop) : open);
+    refine_sunk(search, child, moved, node.iterates() ? open | only(node.loop) : open);
   if (node.iterates() && node.children.size() == 1 && node.children[0].loop == moved)
     choose(search, node, {unroll_and_jam(node, 4), unroll_and_jam(node, 2)});
 }
@@ -74,7 +77,7 @@ void interchange_pieces(Search &search, Node &tile, LoopSet open) {
     }
     const Node moved = sink(piece, Depth::Innermost);
     const bool done =
-        search.attempt(piece, moved, [&] { refine_interchanged(search, piece, tile.loop, open); });
+        search.attempt(piece, moved, [&] { refine_sunk(search, piece, tile.loop, open); });
     if (!done && tile.children.size() > 1)
       restructure_children(search, piece, open);
   }
@@ -100,21 +103,26 @@ void restructure(Search &search, Node &loop, LoopSet open) {
   search.forget_attempts();
 
   const Node kept = loop;
-  const bool interchanged = search.attempt(loop, distributed, [&] {
+  const Node tiled = make_tile(kept.loop, tile_height, sink(kept, Depth::AboveInnermost).children);
+  const bool tiles = tiled.children.size() > 1 || tiled.children[0].loop != kept.loop;
+  // An eager search takes the first legal edit, so each kind must come first somewhere.
+  if (search.eager() && tiles && kept.children[0].kind != Node::Kind::Step &&
+      search.attempt(loop, tiled))
+    return;
+  search.attempt(loop, distributed, [&] {
     interchange_pieces(search, loop, open);
     // Distribution alone gains nothing that the inner loops could not.
     if (!moves_inward(loop) && !(search.eager() && loop.children.size() > 1))
       loop = kept;
   });
-  if (interchanged && search.eager() && loop.kind == Node::Kind::Tile)
+  if (search.eager() && loop.kind == Node::Kind::Tile)
     return;
   std::vector<Node> alternatives;
   for (const unsigned width : {2, 4, 8})
     alternatives.push_back(unroll_and_jam(kept, width));
-  const Node tiled = sink(kept, Depth::AboveInnermost);
-  if (tiled.children.size() > 1 || tiled.children[0].loop != kept.loop)
-    alternatives.push_back(make_tile(kept.loop, tile_height, tiled.children));
   choose(search, loop, std::move(alternatives));
+  if (tiles && !(search.eager() && loop.kind == Node::Kind::Tile))
+    search.attempt(loop, tiled, [&] { refine_sunk(search, loop, kept.loop, open); });
 }
 
 } // namespace cleave

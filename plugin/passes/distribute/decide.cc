@@ -33,11 +33,10 @@ public:
       return objection;
     lifted_.assumptions.publish();
 
-    nest_.remove_dead_statements();
+    const Dependences dependences = promote_accumulators(nest_, steps_);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
       return Refusal{"it only counts"};
-    const Dependences dependences = promote_accumulators(nest_, steps_);
     show(nest_);
     show(nest_, dependences);
 

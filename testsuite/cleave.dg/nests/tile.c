@@ -1,0 +1,35 @@
+/* The triangle rules out unrolling the outer loop, and b outgrows the caches, so that loop is tiled. */
+/* { dg-do run } */
+/* { dg-options "-O3 -fopt-info-loop-optimized-missed" } */
+#include <cleave.h>
+
+enum { SIDE = 700 };
+static double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE], expected[SIDE][SIDE];
+
+__attribute__((noipa)) void lower_product(int n) {
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: tiled the loop at line 10 by 8" } */
+    for (int k = 0; k < SIDE; k++)
+      for (int j = 0; j <= i; j++)
+        c[i][j] += a[i][k] * b[k][j];
+}
+
+CLEAVE_OFF void reference(int n) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < SIDE; k++)
+      for (int j = 0; j <= i; j++)
+        expected[i][j] += a[i][k] * b[k][j];
+}
+
+CLEAVE_OFF int main(void) {
+  for (int i = 0; i < SIDE; i++)
+    for (int j = 0; j < SIDE; j++) {
+      a[i][j] = 1.0 / (1 + i + 2 * j);
+      b[i][j] = 1.0 / (3 + 5 * i + j);
+    }
+  for (int n = 0; n < 100; n += 7) {
+    lower_product(n);
+    reference(n);
+    if (__builtin_memcmp(c, expected, sizeof c))
+      __builtin_abort();
+  }
+}
