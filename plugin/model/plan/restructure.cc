@@ -24,7 +24,8 @@ void choose(Search &search, Node &loop, std::vector<Node> alternatives) {
 // Improves NODE, into which MOVED has sunk.
 void refine_sunk(Search &search, Node &node, LoopId moved, LoopSet open) {
   if (node.kind == Node::Kind::Loop && node.loop == moved) {
-    if (std::all_of(node.children.begin(), node.children.end(), [](const Node &child) { return child.kind == Node::Kind::Step; }))
+    if (std::all_of(node.children.begin(), node.children.end(),
+                    [](const Node &child) { return child.kind == Node::Kind::Step; }))
       partition(search, node, open, true);
     return;
   }
@@ -91,6 +92,24 @@ bool moves_inward(const Node &tile) {
   });
 }
 
+// These put an edit of START in the place of LOOP, if that pays.
+void try_interchange(Search &search, Node &loop, const Node &start, LoopSet open) {
+  const Node before = loop;
+  search.attempt(loop, make_tile(start.loop, longest_strip, distribute(search, start, open)), [&] {
+    interchange_pieces(search, loop, open);
+    // Distribution alone gains nothing that the inner loops could not.
+    if (!moves_inward(loop) && !(search.eager() && loop.children.size() > 1))
+      loop = before;
+  });
+}
+
+void try_tiling(Search &search, Node &loop, const Node &start, LoopSet open) {
+  const std::vector<Node> pieces = sink(start, Depth::AboveInnermost).children;
+  if (pieces.size() > 1 || pieces[0].loop != start.loop)
+    search.attempt(loop, make_tile(start.loop, tile_height, pieces),
+                   [&] { refine_sunk(search, loop, start.loop, open); });
+}
+
 } // namespace
 
 void restructure(Search &search, Node &loop, LoopSet open) {
@@ -98,31 +117,23 @@ void restructure(Search &search, Node &loop, LoopSet open) {
     search.forget_attempts();
     return partition(search, loop, open, false);
   }
-  const Node distributed = make_tile(loop.loop, longest_strip, distribute(search, loop, open));
+  const Node source = loop;
   restructure_children(search, loop, open);
   search.forget_attempts();
-
   const Node kept = loop;
-  const Node tiled = make_tile(kept.loop, tile_height, sink(kept, Depth::AboveInnermost).children);
-  const bool tiles = tiled.children.size() > 1 || tiled.children[0].loop != kept.loop;
+
   // An eager search takes the first legal edit, so each kind must come first somewhere.
-  if (search.eager() && tiles && kept.children[0].kind != Node::Kind::Step &&
-      search.attempt(loop, tiled))
-    return;
-  search.attempt(loop, distributed, [&] {
-    interchange_pieces(search, loop, open);
-    // Distribution alone gains nothing that the inner loops could not.
-    if (!moves_inward(loop) && !(search.eager() && loop.children.size() > 1))
-      loop = kept;
-  });
-  if (search.eager() && loop.kind == Node::Kind::Tile)
-    return;
-  std::vector<Node> alternatives;
-  for (const unsigned width : {2, 4, 8})
-    alternatives.push_back(unroll_and_jam(kept, width));
-  choose(search, loop, std::move(alternatives));
-  if (tiles && !(search.eager() && loop.kind == Node::Kind::Tile))
-    search.attempt(loop, tiled, [&] { refine_sunk(search, loop, kept.loop, open); });
+  const auto settled = [&] { return search.eager() && loop.kind == Node::Kind::Tile; };
+  if (search.eager() && source.children[0].iterates())
+    try_tiling(search, loop, source, open);
+  if (!settled())
+    try_interchange(search, loop, source, open);
+  if (!settled())
+    choose(search, loop,
+           {unroll_and_jam(kept, 2), unroll_and_jam(kept, 4), unroll_and_jam(kept, 8)});
+  for (const Node *start : {&kept, &source})
+    if (!settled())
+      try_tiling(search, loop, *start, open);
 }
 
 } // namespace cleave
