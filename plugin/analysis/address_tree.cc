@@ -24,7 +24,8 @@ bool is_wide(const_tree type) { return TYPE_PRECISION(type) >= TYPE_PRECISION(si
 
 // The assignment that defines VALUE, if its operands may be used in its place.
 const gassign *transparent_definition(tree value) {
-  if (TREE_CODE(value) != SSA_NAME)
+  if (TREE_CODE(value) != SSA_NAME ||
+      (INTEGRAL_TYPE_P(TREE_TYPE(value)) && TYPE_OVERFLOW_TRAPS(TREE_TYPE(value))))
     return nullptr;
   gassign *definition = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value));
   return definition && !stmt_references_abnormal_ssa_name(definition) ? definition : nullptr;

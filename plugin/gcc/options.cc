@@ -35,7 +35,8 @@ constexpr LimitRow limit_table[] = {
     {Limit::ProverSteps, "max-prover-steps", 400000, "solver steps for the proofs in a function"},
     {Limit::BranchSteps, "max-branch-steps", 4000,
      "of those, steps for branches that are not checks, in a small function"},
-    {Limit::AddressSteps, "max-address-steps", 1000000, "steps in one function's search for bases"},
+    {Limit::AddressSteps, "max-address-steps", 10000000,
+     "steps in one function's search for bases"},
 };
 
 struct Settings {

@@ -47,6 +47,30 @@ bool concerns_addresses(const AddressGroup &group, const std::vector<AddressUse 
          std::any_of(uses.begin(), uses.end(), [](auto *use) { return use->is_access(); });
 }
 
+// Whether OFFSET is within reach of one of OFFSETS.
+bool is_near(const std::set<HOST_WIDE_INT> &offsets, HOST_WIDE_INT offset) {
+  const auto above = offsets.lower_bound(offset);
+  return (above != offsets.end() && IN_RANGE(difference(*above, offset), 0, max_distance)) ||
+         (above != offsets.begin() &&
+          IN_RANGE(difference(offset, *std::prev(above)), 0, max_distance));
+}
+
+// The uses that could still move to a base, in the slice of GROUP that starts at FIRST. An integer
+// that is far from every access is not an address.
+std::vector<AddressUse *> open_uses(AddressGroup &group, size_t first) {
+  const size_t end = std::min(first + BasePlanner::slice_size, group.uses.size());
+  std::set<HOST_WIDE_INT> accessed;
+  for (size_t i = first; i < end; i++)
+    if (group.uses[i].is_access())
+      accessed.insert(group.uses[i].offset);
+  std::vector<AddressUse *> open;
+  for (size_t i = first; i < end; i++)
+    if (AddressUse &use = group.uses[i];
+        is_open(use) && (group.root != const0_rtx || is_near(accessed, use.offset)))
+      open.push_back(&use);
+  return open;
+}
+
 std::vector<Point> points_of(const std::vector<AddressUse *> &uses) {
   std::vector<Point> points;
   points.reserve(uses.size());
@@ -167,25 +191,33 @@ std::vector<BasePlan> BasePlanner::candidates(const AddressGroup &group,
     plans.emplace_back().offset = offset;
     plans.back().origin = origin;
   };
-  std::vector<const Holder *> origins;
-  if (group.root)
-    origins.push_back(nullptr);
-  for (const Holder &holder : group.holders) {
-    if (holder.name->deleted)
-      continue;
-    add(&holder, holder.offset);
-    budget_.spend(origins.size());
-    // What GCC computed from an earlier holder is seldom a better origin than that holder.
-    if (std::none_of(origins.begin(), origins.end(), [&](const Holder *earlier) {
-          return !earlier ||
-                 flow_.dominates(earlier->name->version.start, holder.name->version.start);
-        }))
-      origins.push_back(&holder);
-  }
-
   std::set<HOST_WIDE_INT> offsets;
   for (const AddressUse *use : open)
     offsets.insert(use->offset);
+
+  // What GCC computed from an earlier holder is seldom a better origin than that holder.
+  std::vector<const Holder *> origins;
+  if (group.root)
+    origins.push_back(nullptr);
+  budget_.spend(group.holders.size() / 8);
+  for (const Holder &holder : group.holders) {
+    const Point start = holder.name->version.start;
+    if (holder.name->deleted || start > open.back()->point)
+      continue;
+    budget_.spend(origins.size());
+    const bool is_topmost =
+        std::none_of(origins.begin(), origins.end(), [&](const Holder *earlier) {
+          return !earlier || flow_.dominates(earlier->name->version.start, start);
+        });
+    if (is_topmost)
+      origins.push_back(&holder);
+    const bool is_read = std::any_of(holder.name->uses.begin(), holder.name->uses.end(),
+                                     [&](Point use) { return use >= open.front()->point; });
+    if ((is_topmost || is_read || group.uses.size() <= slice_size) &&
+        is_near(offsets, holder.offset))
+      add(&holder, holder.offset);
+  }
+
   for (const Holder *origin : origins)
     if (budget_.spend(offsets.size()))
       for (const HOST_WIDE_INT offset : offsets)
@@ -479,12 +511,9 @@ std::optional<BasePlan> BasePlanner::best_among(const AddressGroup &group,
   return best;
 }
 
-std::optional<BasePlan> BasePlanner::best_plan(AddressGroup &group) {
-  std::vector<AddressUse *> open;
-  for (AddressUse &use : group.uses)
-    if (is_open(use))
-      open.push_back(&use);
-  if (group.uses.size() < 2)
+std::optional<BasePlan> BasePlanner::best_plan(AddressGroup &group, size_t first_use) {
+  const std::vector<AddressUse *> open = open_uses(group, first_use);
+  if (open.empty())
     return std::nullopt;
   std::optional<BasePlan> best = best_among(group, open);
   if (!best || costs_.for_speed())

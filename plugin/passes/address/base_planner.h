@@ -42,8 +42,12 @@ public:
   BasePlanner(AddressFlow &flow, const AddressGroups &addresses, const AddressCosts &costs,
               Budget &budget);
 
-  // The plan for GROUP that saves most, which may be nothing or less.
-  std::optional<BasePlan> best_plan(AddressGroup &group);
+  // The search is quadratic in the uses, so a long group is planned in slices of this many.
+  static constexpr size_t slice_size = 160;
+
+  // For the slice of GROUP that starts at FIRST_USE, the plan that saves most, which may be nothing
+  // or less.
+  std::optional<BasePlan> best_plan(AddressGroup &group, size_t first_use);
 
   // Brings the analysis up to date after PLAN has been carried out.
   void commit(const AddressGroup &group, const BasePlan &plan);

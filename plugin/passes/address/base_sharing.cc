@@ -140,9 +140,9 @@ std::string amount_text(double amount, const AddressCosts &costs) {
          (rounded == 1 ? "" : "s");
 }
 
-void share_group(AddressFlow &flow, BasePlanner &planner, const AddressCosts &costs,
-                 AddressGroup &group) {
-  while (const std::optional<BasePlan> plan = planner.best_plan(group)) {
+void share_slice(AddressFlow &flow, BasePlanner &planner, const AddressCosts &costs,
+                 AddressGroup &group, size_t first_use) {
+  while (const std::optional<BasePlan> plan = planner.best_plan(group, first_use)) {
     const dump_user_location_t location(flow.insn(plan->uses.back()->point));
     // The instruction that already computes a reused base is one of those that share it.
     const std::string base = "base " + address_text(group, plan->offset) + " among " +
@@ -178,8 +178,9 @@ void share_analyzed(function *fn, const AddressCosts &costs) {
     dump_groups(flow, addresses);
   BasePlanner planner(flow, addresses, costs, budget);
   for (AddressGroup &group : addresses.groups)
-    if (!budget.exhausted())
-      share_group(flow, planner, costs, group);
+    for (size_t first = 0; first < group.uses.size() && !budget.exhausted();
+         first += BasePlanner::slice_size)
+      share_slice(flow, planner, costs, group, first);
   if (budget.exhausted())
     remark_missed(dump_user_location_t::from_function_decl(fn->decl),
                   std::string("stopped looking for bases: more than ") +

@@ -12,8 +12,8 @@ namespace {
 // The costs here are counts of instructions that RTL may yet combine, so a small gain is none.
 constexpr int least_saving = 3;
 
-// Reading a statement takes about as long as this many steps of the search for bases.
-constexpr unsigned steps_per_statement = 16;
+// What reading one statement counts for against the limit on steps.
+constexpr unsigned steps_per_statement = 100;
 
 // An access of the group, with the node for its address.
 struct Member {
@@ -288,9 +288,11 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
   const dump_user_location_t location(run.front().access.statement);
   const std::string subject =
       "base " + addresses.text(base) + " among " + std::to_string(run.size()) + " uses";
-  if (!forced() && optimize_function_for_speed_p(fn) && bb_loop_depth(run.front().block()) > 0)
+  // The time goes in the loops. Their addresses belong to induction-variable optimization, and a
+  // change beside them gains little while it disturbs their registers.
+  if (!forced() && optimize_function_for_speed_p(fn) && !loops_of(fn, 0).empty())
     return remark_missed(location, "not sharing " + subject +
-                                       ": in a loop that is left to induction variables");
+                                       ": the function has loops and is optimized for speed");
   if (!forced() && *saving < least_saving)
     return remark_missed(location, "not sharing " + subject + ": it would save too little");
   if (!claim_transformation())
@@ -311,6 +313,9 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
 } // namespace
 
 void share_indices(function *fn) {
+  // Where pointers are widened to make addresses, a base must not wrap around, and one might.
+  if (Pmode != ptr_mode)
+    return;
   calculate_dominance_info(CDI_DOMINATORS);
   const AddressTree addresses(fn, limit_of(Limit::AddressSteps) / steps_per_statement);
   if (!addresses.is_complete())

@@ -13,7 +13,7 @@ int gather(const int *ys, const int *xs, int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) {
     int y = ys[i], x = xs[i];
-    sum += frame[y - 1][x] + frame[y + 1][x] + frame[y][x - 1] + frame[y][x + 1]; /* { dg-missed "cleave: not sharing base .* in a loop" } */
+    sum += frame[y - 1][x] + frame[y + 1][x] + frame[y][x - 1] + frame[y][x + 1]; /* { dg-missed "cleave: not sharing base .* has loops" } */
     /* { dg-bogus "shared base" "" { target *-*-* } .-1 } */
   }
   return sum;
