@@ -253,6 +253,4 @@ double AddressCosts::risk_of_long_encodings(RegisterDemand demand) const {
   return encoding() == Encoding::Compressed && demand.across_calls > 2 ? 1 : 0;
 }
 
-double AddressCosts::margin() const { return for_speed_ ? 1 : 2; }
-
 } // namespace cleave

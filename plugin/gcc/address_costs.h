@@ -59,7 +59,7 @@ public:
   double risk_of_long_encodings(RegisterDemand demand) const;
 
   // The least expected saving that outweighs the chance effects of a change on register allocation.
-  double margin() const;
+  static constexpr double margin = 2;
 
 private:
   Price of_constant(rtx constant) const;

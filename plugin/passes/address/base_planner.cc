@@ -354,8 +354,7 @@ double BasePlanner::code_saving(const AddressGroup &group, BasePlan &plan) const
   // For speed, a gain counts only if it is made on every path that pays for the base.
   const auto certain = [&](double gain, Point point) {
     const bool counts =
-        !costs_.for_speed() || gain < 0 || plan.reuses_origin() ||
-        flow_.dominates(point, plan.place) ||
+        !costs_.for_speed() || gain < 0 || flow_.dominates(point, plan.place) ||
         dominated_by_p(CDI_POST_DOMINATORS, flow_.block(plan.place), flow_.block(point));
     return counts ? gain : 0;
   };
@@ -478,7 +477,7 @@ void BasePlanner::consider(const AddressGroup &group, BasePlan plan,
     plan.saving -= register_cost(plan);
     // Even for size, it takes a real gain to make a loop compute what it did not before.
     if (!plan.reuses_origin() && flow_.in_loop(plan.place))
-      plan.saving -= costs_.for_speed() ? forbidden : costs_.margin();
+      plan.saving -= costs_.for_speed() ? forbidden : AddressCosts::margin;
     if (!best || plan.saving > best->saving)
       best = plan;
   }
@@ -533,7 +532,7 @@ std::optional<BasePlan> BasePlanner::best_plan(AddressGroup &group, size_t first
   std::optional<BasePlan> first;
   consider(group, near, first);
   const std::optional<BasePlan> second = best_among(group, far);
-  const bool is_better = first && second && first->saving >= costs_.margin() &&
+  const bool is_better = first && second && first->saving >= AddressCosts::margin &&
                          first->saving + second->saving > best->saving;
   return is_better ? first : best;
 }

@@ -147,7 +147,7 @@ void share_slice(AddressFlow &flow, BasePlanner &planner, const AddressCosts &co
     // The instruction that already computes a reused base is one of those that share it.
     const std::string base = "base " + address_text(group, plan->offset) + " among " +
                              std::to_string(plan->uses.size() + plan->reuses_origin()) + " uses";
-    if (plan->saving < costs.margin() && !forced()) {
+    if (plan->saving < AddressCosts::margin && !forced()) {
       remark_missed(location, "not sharing " + base + ": it would not pay for its register");
       return;
     }
