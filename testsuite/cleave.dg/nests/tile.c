@@ -1,6 +1,6 @@
 /* The triangle rules out unrolling the outer loop, and b outgrows the caches, so that loop is tiled. */
-/* { dg-do run } */
-/* { dg-options "-O3 -fopt-info-loop-optimized-missed" } */
+/* { dg-do run { target avx2_runtime } } */
+/* { dg-options "-O3 -march=x86-64-v3 -ffp-contract=off" } */
 #include <cleave.h>
 
 enum { SIDE = 700 };
