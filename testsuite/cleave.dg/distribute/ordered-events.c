@@ -1,6 +1,8 @@
 /* Loops whose order can be observed are refused, even under force. */
 /* { dg-do compile } */
 /* { dg-options "-O2 -Wall -Wextra -fplugin-arg-cleave-force" } */
+/* GCC 11 itself crashes when it makes a memcpy of the loop with a computed goto. */
+/* { dg-additional-options "-fno-tree-loop-distribute-patterns" } */
 #include <setjmp.h>
 
 void effect(void);
