@@ -44,6 +44,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add("--failures", type=Path, default=Path("build/fuzz"), help="where to write failing cases")
     add("--sanitize", action="store_true", help="check the programs for undefined behaviour")
     add("--min-transformed", type=natural, default=0, metavar="PERCENT", help="fail below this")
+    add("--require", nargs="+", default=[], choices=KINDS, help="fail if one of these never occurs")
     args = parser.parse_args(argv)
     if not args.plugin.is_file():
         parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
@@ -122,5 +123,8 @@ def main(argv: Sequence[str]) -> int:
         return 130
     if 100 * total.transformed < args.min_transformed * total.functions:
         print(f"FAIL: fewer than {args.min_transformed}% of the functions were transformed")
+        return 1
+    if absent := [kind for kind in args.require if not total.kinds[kind]]:
+        print(f"FAIL: nothing was {' or '.join(absent)}")
         return 1
     return 1 if total.failures else 0

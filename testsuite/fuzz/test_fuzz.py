@@ -87,6 +87,12 @@ class FuzzTest(unittest.TestCase):
         self.assertEqual(status, 1, output)
         self.assertIn("fewer than 1% of the functions were transformed", output)
 
+    def test_a_required_kind_must_occur(self) -> None:
+        harm = "echo 'f:3:1: optimized: cleave: distributed into 2 loops' >&2"
+        status, output = self.fuzz("--require", "distributed", "jammed", harm=harm)
+        self.assertEqual(status, 1, output)
+        self.assertIn("FAIL: nothing was jammed", output)
+
     def test_bad_arguments_are_explained(self) -> None:
         for arguments, message in [
             (["--plugin", "absent.so"], "there is no plugin absent.so"),
