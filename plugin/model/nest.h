@@ -65,6 +65,12 @@ struct Access {
   // Two accesses to one object meet when all subscripts are equal, the last to within `extent`.
   std::vector<Affine> subscripts;
   Integer extent = 1;
+  // An opaque access with a small index, as into a table, stays within these bytes of an object.
+  struct Reach {
+    unsigned object;
+    Polynomial start, end;
+  };
+  std::optional<Reach> reach;
   // Loaded once ahead of the nest, as an input or a base, so no store may change it.
   bool preloaded = false;
   unsigned id = none; // Its row and column in Nest::conflicts.

@@ -35,6 +35,21 @@ public:
         separate(a->second, b->second);
   }
 
+  // Only where a load would otherwise wait for a store: a table may be shorter than its index
+  // allows, and then the test can fail for no reason.
+  void separate_tables() {
+    for (StatementId table = 0; table < nest_.statements.size(); table++)
+      for (const auto &[object, accesses] : objects_) {
+        const bool writes = nest_.statements[table].writes();
+        if (access(table).reach && access(table).reach->object != object &&
+            std::any_of(accesses.begin(), accesses.end(), [&](StatementId other) {
+              return nest_.statements[other].writes() != writes &&
+                     (writes ? nest_.may_conflict(table, other) : nest_.may_conflict(other, table));
+            }))
+          separate({table}, accesses);
+      }
+  }
+
   Objection protect_preloads() {
     for (const auto &[base, loads] : preloads_)
       for (const auto &[object, accesses] : objects_) {
@@ -85,6 +100,8 @@ private:
   }
 
   std::optional<Extent> extent_of(const Accesses &accesses) {
+    if (const std::optional<Access::Reach> &reach = access(accesses[0]).reach)
+      return Extent{reach->object, {reach->start}, {reach->end}};
     Extent extent;
     extent.object = access(accesses[0]).object;
     for (const StatementId id : accesses) {
@@ -140,6 +157,7 @@ Objection resolve_overlaps(Nest &nest, Assumptions &assumptions, bool preloads_o
   if (!preloads_only) {
     resolver.compare_by_subscripts();
     resolver.separate_objects();
+    resolver.separate_tables();
   }
   return resolver.protect_preloads();
 }

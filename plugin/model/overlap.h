@@ -1,7 +1,8 @@
 // Settles, for each two affine accesses that may conflict, how they will be told apart: by their
 // subscripts if they are to one object, and otherwise by a guard term that their extents are
 // disjoint. So are accesses to one object that move in step at an unknown distance, like a[i] and
-// a[i + k], for which subscripts could only say "any direction".
+// a[i + k], for which subscripts could only say "any direction". An opaque access is tested too if
+// its reach is known.
 #pragma once
 
 #include "model/assumptions.h"

@@ -28,6 +28,29 @@ std::string name_of(tree reference, unsigned depth) {
   return name;
 }
 
+// The bytes that STMT can touch, if it adds an offset of small range to an invariant pointer.
+std::optional<Access::Reach> reach_of(Lifted &lifted, Forms &forms, Conditions &conditions,
+                                      gimple *stmt) {
+  constexpr unsigned widest_bits = 20;
+  tree reference = reference_of(stmt);
+  if (TREE_CODE(reference) != MEM_REF || !lifted.region.defines(TREE_OPERAND(reference, 0)))
+    return std::nullopt;
+  const auto *sum = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(TREE_OPERAND(reference, 0)));
+  if (!sum || gimple_assign_rhs_code(sum) != POINTER_PLUS_EXPR ||
+      TREE_CODE(gimple_assign_rhs2(sum)) != SSA_NAME)
+    return std::nullopt;
+  const auto bounds = recorded_bounds(gimple_assign_rhs2(sum));
+  const MaybeForm table = forms.of(gimple_assign_rhs1(sum), gimple_bb(sum));
+  if (!bounds || wi::geu_p(bounds->second, 1U << widest_bits) || !table ||
+      lifted.nest.loops_in(table->value) || !conditions.meet(table->needs, false))
+    return std::nullopt;
+  const Polynomial origin =
+      table->value + Polynomial(mem_ref_offset(reference).force_shwi().to_constant());
+  return Access::Reach{
+      object_number(lifted, table->base), origin + Polynomial(bounds->first.to_shwi()),
+      origin + Polynomial(bounds->second.to_shwi() + int_size_in_bytes(TREE_TYPE(reference)))};
+}
+
 } // namespace
 
 unsigned object_number(Lifted &lifted, tree base) {
@@ -46,8 +69,10 @@ Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple 
   if (contains_bitfld_component_ref_p(reference) || TREE_CODE(reference) == BIT_FIELD_REF)
     return access;
   const MaybeForm address = forms.address(reference, gimple_bb(stmt));
-  if (!address)
+  if (!address) {
+    access.reach = reach_of(lifted, forms, conditions, stmt);
     return access;
+  }
   for (const auto &[monomial, coefficient] : address->value.terms())
     if (std::count_if(monomial.begin(), monomial.end(), [&](Variable variable) {
           return lifted.nest.symbols[variable].kind == Symbol::Kind::Counter;

@@ -1,6 +1,7 @@
 #include "model/plan/planner.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "model/describe.h"
 #include "model/plan/body.h"
@@ -167,7 +168,8 @@ private:
   // ALTERNATIVE is the cycles of the best other schedule that is legal.
   Refusal explain(const Search &search, double alternative) {
     const double speed_up = stock_cycles(context_) / (alternative + guard_cost());
-    const std::string cost = "cost: the best other order is estimated at " + decimal(speed_up) +
+    const std::string cost = "cost: the best other order is estimated at " +
+                             decimal(std::floor(speed_up * 10) / 10) +
                              " times the speed of this one";
     if (nest_.loops.size() > 1) {
       if (search.first_obstacle())
