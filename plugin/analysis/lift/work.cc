@@ -97,6 +97,7 @@ Machine current_machine() {
     machine.vector_bytes = estimated_poly_value(GET_MODE_SIZE(TYPE_MODE(vector)));
   machine.stock_vectorizes =
       flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+  machine.stock_distributes = machine.stock_vectorizes && flag_tree_loop_distribution;
   machine.most_alias_checks = param_vect_max_version_for_alias_checks;
   machine.issue_width = targetm.sched.issue_rate ? std::max(1, targetm.sched.issue_rate()) : 1;
   if (vector) {

@@ -7,6 +7,7 @@ struct Machine {
   unsigned vector_bytes = 0; // 0 without a vector unit, or if the user turned the vectorizer off.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.
   unsigned most_alias_checks = 10; // That GCC would test before doing so.
+  bool stock_distributes = false;  // GCC's own loop distribution is on.
   double issue_width = 1;          // Instructions started in a cycle.
   double store_to_load = 5;        // Cycles until a load can have what a store wrote.
   double vector_load = 1;          // Cost of one unaligned vector load, where a scalar one is 1.

@@ -46,6 +46,8 @@ public:
     const bool split = !options_.keep_order && try_splits(plan.schedule, cycles);
     plan.speed_up = stock_cycles(context_) / (cycles + guard_cost());
 
+    if (!options_.force && !options_.simplified && gcc_makes_same_split(plan.schedule))
+      return Refusal{"GCC's own loop distribution makes the same split"};
     if (options_.force && !split && !changes_outer_loop(plan.schedule) && !options_.keep_order) {
       Search eager(context_, options_.stack_bytes, true);
       restructure(eager, nest_in(eager.schedule()), 0);
@@ -80,6 +82,28 @@ private:
     return estimate_cycles(context, original_, storage_,
                            context.machine.stock_vectorizes && !options_.simplified &&
                                !too_many_checks());
+  }
+
+  // GCC sets a recurrence through memory apart from the rest of a loop, provided that the two
+  // share no value and no element.
+  bool gcc_makes_same_split(Node &schedule) const {
+    const Node &tile = nest_in(schedule);
+    if (!context_.machine.stock_distributes || nest_.loops.size() != 1 || nest_.variables ||
+        tile.kind != Node::Kind::Tile || tile.children.size() != 2 ||
+        tile.children[0].vector == tile.children[1].vector)
+      return false;
+    for (const Node &first : tile.children[0].children)
+      for (const Node &second : tile.children[1].children) {
+        const Statement &a = nest_.statements[first.statement];
+        const Statement &b = nest_.statements[second.statement];
+        const std::vector<StatementId> inputs = b.inputs();
+        if (std::count(inputs.begin(), inputs.end(), first.statement) ||
+            (a.accesses_memory() && b.accesses_memory() &&
+             (!a.access.affine() || !b.access.affine() ||
+              (a.access.object == b.access.object && a.access.offset == b.access.offset))))
+          return false;
+      }
+    return true;
   }
 
   // A plan that leaves the outermost loop as it is is better made for the loops inside, whose

@@ -42,7 +42,7 @@ NEST(unsigned, run_time_pitch) {
 }
 
 NEST(unsigned, padded_rows) {
-  for (int j = 0; j < m; j++)
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
     for (int i = 1; i < n; i++)
       a[i * (m + 1) + j] = a[(i - 1) * (m + 1) + j] * 3 + b[i * (m + 1) + j];
 }
