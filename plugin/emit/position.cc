@@ -32,10 +32,9 @@ std::pair<tree, tree> Position::bounds(LoopId loop) {
   const Nest &nest = lifted_.nest;
   std::vector<Affine> rows = range_;
   for (LoopId other = 0; other < counters_.size(); other++)
-    if (other == loop || counters_[other].value || counters_[other].first) {
-      const std::vector<Affine> all = bounds_of(nest, other);
-      rows.insert(rows.end(), all.end() - 2, all.end());
-    }
+    if (other == loop || counters_[other].value || counters_[other].first)
+      for (const Affine &row : own_bounds(nest, other))
+        rows.push_back(row);
   const Counter &own = counters_[loop];
   std::pair<tree, tree> result{own.first, own.last};
   for (const Affine &row : rows) {

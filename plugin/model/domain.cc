@@ -4,13 +4,16 @@
 
 namespace cleave {
 
+std::vector<Affine> own_bounds(const Nest &nest, LoopId loop) {
+  const Affine counter = Affine::variable(nest.loops[loop].counter);
+  return {counter - nest.loops[loop].lower, nest.loops[loop].upper - counter};
+}
+
 std::vector<Affine> bounds_of(const Nest &nest, LoopId loop) {
   std::vector<Affine> rows;
-  for (const LoopId around : nest.chain(loop)) {
-    const Affine counter = Affine::variable(nest.loops[around].counter);
-    rows.push_back(counter - nest.loops[around].lower);
-    rows.push_back(nest.loops[around].upper - counter);
-  }
+  for (const LoopId around : nest.chain(loop))
+    for (const Affine &row : own_bounds(nest, around))
+      rows.push_back(row);
   return rows;
 }
 

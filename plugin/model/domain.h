@@ -9,7 +9,9 @@
 
 namespace cleave {
 
-// Rows that are nonnegative exactly within the bounds of LOOP and the loops around it.
+// Rows that are nonnegative exactly within the bounds of LOOP.
+std::vector<Affine> own_bounds(const Nest &nest, LoopId loop);
+// The same for LOOP and the loops around it.
 std::vector<Affine> bounds_of(const Nest &nest, LoopId loop);
 
 Variable twin(const Nest &nest, Variable variable);

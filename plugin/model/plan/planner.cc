@@ -42,9 +42,9 @@ public:
     if (!options_.keep_order)
       restructure(search, nest_in(search.schedule()), 0);
     double cycles = search.price();
-    Plan plan{search.schedule(), 1, std::vector<unsigned>(nest_.loops.size())};
+    Plan plan{search.schedule(), std::vector<unsigned>(nest_.loops.size())};
     const bool split = !options_.keep_order && try_splits(plan.schedule, cycles);
-    plan.speed_up = stock_cycles(context_) / (cycles + guard_cost());
+    const double speed_up = stock_cycles(context_) / (cycles + guard_cost());
 
     if (!options_.force && !options_.simplified && gcc_makes_same_split(plan.schedule))
       return Refusal{"GCC's own loop distribution makes the same split"};
@@ -54,9 +54,9 @@ public:
       eager.price();
       plan.schedule = eager.schedule();
     }
-    const bool worthwhile = options_.force || plan.speed_up >= least_speed_up;
+    const bool pays = options_.force || speed_up >= least_speed_up;
     const bool changed = changes_outer_loop(plan.schedule) || frees_vectorizer();
-    if (!options_.worthwhile && !(changed && worthwhile))
+    if (!options_.worthwhile && !(changed && pays))
       return explain(search, changed ? cycles : search.best_rejected());
     if (!options_.force && !options_.worthwhile)
       find_fewest_trips(plan, split);

@@ -19,7 +19,6 @@ struct PlanOptions {
 
 struct Plan {
   Node schedule;
-  double speed_up = 1; // Expected, over what GCC makes of the source.
   // By loop: with fewer iterations than this the original is as fast.
   std::vector<unsigned> fewest_trips;
 };

@@ -90,10 +90,9 @@ private:
   // Everything from which a bound of a generated loop is computed.
   std::vector<Affine> loop_rows() const {
     std::vector<Affine> rows;
-    for (LoopId loop = 0; loop < nest_.loops.size(); loop++) {
-      const std::vector<Affine> bounds = bounds_of(nest_, loop);
-      rows.insert(rows.end(), bounds.end() - 2, bounds.end());
-    }
+    for (LoopId loop = 0; loop < nest_.loops.size(); loop++)
+      for (const Affine &row : own_bounds(nest_, loop))
+        rows.push_back(row);
     for (const Leaf &leaf : decision_.storage.leaves)
       for (const Affine &row : leaf.range())
         if (!std::count(rows.begin(), rows.end(), row))
