@@ -114,7 +114,7 @@ size: cross-plugins
 check-cross: cross-plugins
 	@scripts/check-cross --build $(BUILD) $(CROSSFLAGS)
 
-include scripts/lint.mk
+include $(sort $(wildcard mk/*.mk))
 
 clean:
 	rm -rf $(BUILD)
