@@ -1,0 +1,37 @@
+"""support/remarks.py must name the kind of every remark of the three passes, and nothing else."""
+
+import sys
+import unittest
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
+
+from support import remarks  # noqa: E402
+
+OUTPUT = """\
+a b.c:3:21: optimized: cleave: peeled 1 iteration, distributed into 2 loops, behind 3 run-time tests
+a b.c:9:5: optimized:  cleave: removed 2 checks, tiled the loop at line 9 by 8\r
+a b.c:12:5: optimized: loop vectorized using 16 byte vectors
+a b.c:14:5: missed: cleave: loop left alone: cost: distributed it would be slower
+c.f90:20:7: optimized: cleave: removed a test: tiled < peeled always holds, given tiled < 3
+c.f90:31:2: optimized: cleave: shared base p + 416 among 3 uses, saving about 4 bytes
+optimized: cleave: did something new
+"""
+
+
+class RemarksTest(unittest.TestCase):
+    def test_each_clause_counts_and_users_names_do_not(self) -> None:
+        kinds = ["peeled", "distributed", "unchecked", "tiled", "folded", "rebased", "other"]
+        self.assertEqual(remarks.count_kinds(OUTPUT), Counter(kinds))
+
+    def test_a_remark_knows_its_file(self) -> None:
+        files = [remark.file for remark in remarks.find_remarks(OUTPUT)]
+        self.assertEqual(files, ["a b.c", "a b.c", "c.f90", "c.f90", ""])
+
+    def test_kinds_add_up_to_passes(self) -> None:
+        totals = remarks.count_passes(remarks.count_kinds(OUTPUT))
+        self.assertEqual(totals, {"distribute": 3, "fold": 2, "address": 1})
+
+    def test_a_kind_that_never_occurred_is_shown(self) -> None:
+        self.assertRegex(remarks.describe(Counter(split=2)), r"^0 distributed, .*2 split.*rebased$")
