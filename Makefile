@@ -11,6 +11,10 @@ BUILD ?= build
 CXXFLAGS ?= -O2
 # WERROR=1 turns warnings into errors. It is off for users, whose compiler may be newer than ours.
 WERROR ?=
+# Builds for several compilers may share one folder for the objects that know nothing of GCC.
+PURE_BUILD ?= $(BUILD)
+# Added to CXXFLAGS for the other objects, which are compiled again for each compiler.
+GCC_CXXFLAGS ?=
 
 VERSION := 0.1.0
 PLUGIN := $(BUILD)/cleave.so
@@ -24,27 +28,31 @@ SOURCES := $(call find,plugin,*.cc)
 PURE_SOURCES := $(filter plugin/math/% plugin/model/%,$(SOURCES))
 GCC_SOURCES := $(filter-out $(PURE_SOURCES),$(SOURCES))
 UNIT_SOURCES := $(call find,testsuite/unit,*.cc)
+PURE_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(PURE_SOURCES))
+GCC_OBJECTS := $(call objects,$(GCC_SOURCES))
+UNIT_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(UNIT_SOURCES))
 
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 COMMON_FLAGS := -std=gnu++17 -Iplugin $(CPPFLAGS) $(CXXFLAGS)
 # GCC is built without RTTI. Hidden symbols cannot collide with its own.
 PLUGIN_FLAGS := $(COMMON_FLAGS) -fPIC -fno-rtti -fvisibility=hidden
-GCC_FLAGS := $(PLUGIN_FLAGS) -isystem $(PLUGIN_DIR)/include -DCLEAVE_VERSION=\"$(VERSION)\"
+GCC_FLAGS := $(PLUGIN_FLAGS) $(GCC_CXXFLAGS) -isystem $(PLUGIN_DIR)/include \
+  -DCLEAVE_VERSION=\"$(VERSION)\"
 PRECOMPILED := $(BUILD)/precompiled.h
 
 .DELETE_ON_ERROR:
-.PHONY: all check check-dejagnu check-scripts check-unit clean demo FORCE
+.PHONY: all check check-dejagnu check-scripts check-unit clean demo prerequisites FORCE
 
 all: $(PLUGIN)
 
-$(PLUGIN): $(call objects,$(SOURCES)) scripts/link-plugin
+$(PLUGIN): $(PURE_OBJECTS) $(GCC_OBJECTS) scripts/link-plugin
 	scripts/link-plugin $@ '$(TARGET_CC)' '$(CXX) $(LDFLAGS)' $(filter %.o,$^)
 
-$(call objects,$(PURE_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
+$(PURE_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
-$(call objects,$(GCC_SOURCES)): $(BUILD)/%.o: %.cc $(PRECOMPILED).gch
+$(GCC_OBJECTS): $(BUILD)/%.o: %.cc $(PRECOMPILED).gch
 	@mkdir -p $(@D)
 	$(CXX) $(GCC_FLAGS) $(WARNINGS) -include $(PRECOMPILED) -MMD -MP -c $< -o $@
 
@@ -53,19 +61,26 @@ $(PRECOMPILED).gch: $(BUILD)/configuration
 	@echo '#include "gcc/gcc.h"' >$(PRECOMPILED)
 	$(CXX) $(GCC_FLAGS) $(WARNINGS) -MMD -MP -MT $@ -MF $@.d -x c++-header $(PRECOMPILED) -o $@
 
-# Changes only when a compiler or a flag does, and then everything is rebuilt.
-$(BUILD)/configuration: FORCE
-	@scripts/check-prerequisites plugin '$(CXX)' '$(TARGET_CC)' $(CPPFLAGS)
-	@mkdir -p $(@D)
-	@{ echo $(CXX) $(GCC_FLAGS) $(LDFLAGS); $(TARGET_CC) --version; } >$@.new
-	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+# Writes what the commands $(1) print to the target, unless it holds that already.
+record = mkdir -p $(@D) && now=$$($(1)) && \
+  { [ "$$now" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$now" >$@; }
 
-$(call objects,$(UNIT_SOURCES)): $(BUILD)/%.o: %.cc $(BUILD)/configuration
+# These change only when a compiler or a flag does, and then their objects are rebuilt.
+$(BUILD)/configuration: FORCE | prerequisites
+	@$(call record,echo $(CXX) $(GCC_FLAGS) $(LDFLAGS); $(TARGET_CC) --version)
+
+$(PURE_BUILD)/pure-configuration: FORCE | prerequisites
+	@$(call record,echo $(CXX) $(PLUGIN_FLAGS) $(LDFLAGS); $(CXX) --version)
+
+prerequisites:
+	@scripts/check-prerequisites plugin '$(CXX)' '$(TARGET_CC)' $(CPPFLAGS)
+
+$(UNIT_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration
 	@scripts/check-prerequisites unit '$(CXX)' '$(TARGET_CC)' $(CPPFLAGS)
 	@mkdir -p $(@D)
 	$(CXX) $(COMMON_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
-$(BUILD)/unit-tests: $(call objects,$(UNIT_SOURCES) $(PURE_SOURCES))
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PURE_OBJECTS)
 	$(CXX) $(LDFLAGS) -o $@ $^ -lgtest_main -lgtest -lgmpxx -lgmp -pthread
 
 export RUNTESTFLAGS
@@ -128,4 +143,4 @@ bench: $(PLUGIN)
 	@scripts/bench --cc '$(TARGET_CC)' --plugin $(PLUGIN) \
 	  $(if $(NEWEST_GCC),--newest-gcc '$(NEWEST_GCC)') $(BENCHFLAGS) $(BENCH)
 
--include $(patsubst %.cc,$(BUILD)/%.d,$(SOURCES) $(UNIT_SOURCES)) $(PRECOMPILED).gch.d
+-include $(patsubst %.o,%.d,$(PURE_OBJECTS) $(GCC_OBJECTS) $(UNIT_OBJECTS)) $(PRECOMPILED).gch.d
