@@ -137,7 +137,7 @@ bitmap AddressFlow::merge_blocks(unsigned regno) {
   return merges;
 }
 
-Version AddressFlow::version_at(unsigned regno, Point point) {
+RegisterVersion AddressFlow::version_at(unsigned regno, Point point) {
   const std::vector<Point> &writes = writes_[regno];
   if (writes.size() == 1 && dominates(writes[0] + 1, point))
     return {writes[0] + 1, true};

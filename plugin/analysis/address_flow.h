@@ -14,13 +14,13 @@ namespace cleave {
 using Point = unsigned;
 
 // One of the values that a register takes, as SSA form would name it.
-struct Version {
+struct RegisterVersion {
   // The first point at which the register holds the value.
   Point start;
   // Whether the instruction before START sets it; otherwise it is a merge, or has never been set.
   bool is_set;
 
-  bool operator==(const Version &other) const {
+  bool operator==(const RegisterVersion &other) const {
     return start == other.start && is_set == other.is_set;
   }
 };
@@ -51,7 +51,7 @@ public:
   bool makes_calls() const { return calls_before(size() - 1) > 0; }
 
   // The value that the pseudo register REGNO holds at POINT.
-  Version version_at(unsigned regno, Point point);
+  RegisterVersion version_at(unsigned regno, Point point);
 
   // The points at which a value is live, if it is available from START and read at USES.
   std::vector<Point> live_range(Point start, const std::vector<Point> &uses);

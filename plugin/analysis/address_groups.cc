@@ -68,7 +68,7 @@ public:
   void scan(Point point);
 
 private:
-  Name *name_of(rtx reg, Version version);
+  Name *name_of(rtx reg, RegisterVersion version);
   Name *name_at(rtx reg, Point point) { return name_of(reg, flow_.version_at(REGNO(reg), point)); }
   std::vector<Name *> names_in(rtx expression, Point point);
   Affine new_leaf(rtx root);
@@ -95,7 +95,7 @@ private:
   std::map<Affine, size_t> groups_;
 };
 
-Name *GroupFinder::name_of(rtx reg, Version version) {
+Name *GroupFinder::name_of(rtx reg, RegisterVersion version) {
   Name *&name = names_[{REGNO(reg), version.start, version.is_set}];
   if (!name) {
     name = &result_.names.emplace_back();

@@ -14,7 +14,7 @@ namespace cleave {
 // One value of a pseudo register.
 struct Name {
   rtx reg = nullptr;
-  Version version = {0, false};
+  RegisterVersion version = {0, false};
   // Where it is read, once for each mention.
   std::vector<Point> uses;
   // Whether USES is complete: no other value of the register merges with this one.

@@ -3,6 +3,7 @@
 #include "analysis/address_tree.h"
 
 #include "analysis/facts/prover.h"
+#include "gcc/integers.h"
 #include "gcc/remarks.h"
 
 namespace cleave {
@@ -10,14 +11,6 @@ namespace {
 
 // How many definitions are looked through, one behind the other.
 constexpr unsigned max_depth = 6;
-
-Integer integer_of(const wide_int &value, signop sign) {
-  mpz_class exact;
-  wi::to_mpz(value, exact.get_mpz_t(), sign);
-  return Integer(exact);
-}
-
-Integer signed_value(const_tree constant) { return integer_of(wi::to_wide(constant), SIGNED); }
 
 // Whether arithmetic in TYPE is right modulo the width of a pointer even if it wraps.
 bool is_wide(const_tree type) { return TYPE_PRECISION(type) >= TYPE_PRECISION(sizetype); }
@@ -169,7 +162,7 @@ AddressNode *AddressTree::node_of_reference(tree reference, unsigned depth) {
         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(TREE_OPERAND(reference, 0))))))
       return nullptr;
     return child_of(node_of_pointer(TREE_OPERAND(reference, 0), depth), addend,
-                    signed_value(addend));
+                    signed_integer_of(addend));
   }
   case COMPONENT_REF: {
     const tree field = TREE_OPERAND(reference, 1);
@@ -189,7 +182,8 @@ AddressNode *AddressTree::node_of_reference(tree reference, unsigned depth) {
     if (TREE_CODE(low) != INTEGER_CST || !size || TREE_CODE(size) != INTEGER_CST)
       return nullptr;
     AddressNode *array = node_of_reference(TREE_OPERAND(reference, 0), depth);
-    return child_of(array, index, (form_of(index, depth) - form_of(low, 0)) * signed_value(size));
+    return child_of(array, index,
+                    (form_of(index, depth) - form_of(low, 0)) * signed_integer_of(size));
   }
   default:
     return nullptr;
@@ -233,7 +227,7 @@ Affine AddressTree::variable_for(tree name) {
 // VALUE, read in its own type, modulo the width of a pointer.
 Affine AddressTree::form_of(tree value, unsigned depth) {
   if (TREE_CODE(value) == INTEGER_CST)
-    return reduced(integer_of(wi::to_wide(value), TYPE_SIGN(TREE_TYPE(value))));
+    return reduced(integer_of(value));
   if (const gassign *operation = depth > 0 ? transparent_definition(value) : nullptr) {
     const std::optional<Affine> form = form_of_operation(operation, depth - 1);
     // A proof is worth seeking only if it would bring out a constant.
@@ -266,7 +260,7 @@ std::optional<Affine> AddressTree::form_of_operation(const gassign *operation, u
   const Affine first = form_of(left, depth);
   // GIMPLE spells u - 1 as the addition of a large constant; the prover reads it the same way.
   if (code == PLUS_EXPR)
-    return first + (by_constant ? Affine(signed_value(right)) : form_of(right, depth));
+    return first + (by_constant ? Affine(signed_integer_of(right)) : form_of(right, depth));
   if (by_constant && !is_exact_by_type(operation))
     return std::nullopt;
   return first - form_of(right, depth);

@@ -29,10 +29,6 @@ bool may_overflow(const gimple *stmt) {
 
 } // namespace
 
-tree constant(tree type, const Integer &value) {
-  return wide_int_to_tree(type, wi::from_mpz(type, value.to_mpz().get_mpz_t(), true));
-}
-
 gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values) {
   gimple *copy = gimple_copy(stmt);
   gimple_set_vuse(copy, NULL_TREE);

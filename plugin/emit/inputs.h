@@ -3,6 +3,7 @@
 
 #include "analysis/lift/lifted.h"
 #include "emit/builder.h"
+#include "gcc/integers.h"
 
 namespace cleave {
 
@@ -44,8 +45,6 @@ private:
   bool opaque_ = false;
   std::map<tree, tree> copies_; // The opaque ones, by original.
 };
-
-tree constant(tree type, const Integer &value);
 
 // A copy of STMT, not yet in any block, that reads VALUES in place of NAMES and defines a new name.
 gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values);

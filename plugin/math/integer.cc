@@ -10,7 +10,7 @@ namespace cleave {
 
 Integer::Integer(const mpz_class &value) {
   if (mpz_sizeinbase(value.get_mpz_t(), 2) >= sizeof(Word) * CHAR_BIT) {
-    big_ = std::make_unique<mpz_class>(value);
+    big_.reset(new mpz_class(value));
     return;
   }
   mpz_export(&word_, nullptr, 1, sizeof word_, 0, 0, value.get_mpz_t());
@@ -47,10 +47,19 @@ std::string Integer::to_string() const {
   return text;
 }
 
-Integer Integer::with_gmp(GmpOperation operation, const Integer &a, const Integer &b) {
+void Integer::BigDeleter::operator()(mpz_class *big) const { delete big; }
+
+mpz_class *Integer::copy_big(const Integer &value) { return new mpz_class(*value.big_); }
+
+void Integer::set_wide_product(const Integer &a, const Integer &b) {
+  if (a.big_ || b.big_ || __builtin_mul_overflow(a.word_, b.word_, &word_))
+    set_with_gmp(mpz_mul, a, b);
+}
+
+void Integer::set_with_gmp(GmpOperation operation, const Integer &a, const Integer &b) {
   mpz_class result;
   operation(result.get_mpz_t(), a.to_mpz().get_mpz_t(), b.to_mpz().get_mpz_t());
-  return result;
+  *this = result;
 }
 
 int Integer::compare_big(const Integer &a, const Integer &b) { return cmp(a.to_mpz(), b.to_mpz()); }
@@ -60,10 +69,15 @@ Integer floor_div(const Integer &dividend, const Integer &divisor) {
     return dividend;
   if (divisor == -1)
     return -dividend;
-  if (dividend.big_ || divisor.big_)
-    return Integer::with_gmp(mpz_fdiv_q, dividend, divisor);
   Integer quotient;
-  quotient.word_ = dividend.word_ / divisor.word_;
+  if (dividend.big_ || divisor.big_) {
+    quotient.set_with_gmp(mpz_fdiv_q, dividend, divisor);
+    return quotient;
+  }
+  using Half = Integer::Half;
+  quotient.word_ = dividend.is_half() && divisor.is_half()
+                       ? Half(dividend.word_) / Half(divisor.word_)
+                       : dividend.word_ / divisor.word_;
   const bool inexact = quotient.word_ * divisor.word_ != dividend.word_;
   if (inexact && (dividend.word_ < 0) != (divisor.word_ < 0))
     --quotient.word_;
@@ -79,9 +93,11 @@ Integer floor_mod(const Integer &dividend, const Integer &divisor) {
 }
 
 Integer gcd(const Integer &a, const Integer &b) {
-  if (a.big_ || b.big_)
-    return Integer::with_gmp(mpz_gcd, a, b);
   Integer larger = abs(a);
+  if (a.big_ || b.big_) {
+    larger.set_with_gmp(mpz_gcd, a, b);
+    return larger;
+  }
   Integer smaller = abs(b);
   while (smaller != 0) {
     if (larger.fits_long() && smaller.fits_long())

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <climits>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <type_traits>
@@ -24,7 +25,7 @@ public:
   Integer(const mpz_class &value);
 
   Integer(const Integer &other)
-      : word_(other.word_), big_(other.big_ ? std::make_unique<mpz_class>(*other.big_) : nullptr) {}
+      : word_(other.word_), big_(other.big_ ? copy_big(other) : nullptr) {}
   Integer(Integer &&) noexcept = default;
   Integer &operator=(const Integer &other) { return *this = Integer(other); }
   Integer &operator=(Integer &&) noexcept = default;
@@ -33,7 +34,7 @@ public:
   static Integer power_of_two(unsigned exponent);
 
   // -1, 0 or 1.
-  int sign() const { return big_ ? sgn(*big_) : int(word_ > 0) - int(word_ < 0); }
+  int sign() const { return big_ ? compare_big(*this, {}) : int(word_ > 0) - int(word_ < 0); }
   bool fits_long() const { return !big_ && word_ >= LONG_MIN && word_ <= LONG_MAX; }
   // Requires fits_long().
   long to_long() const { return static_cast<long>(word_); }
@@ -44,19 +45,21 @@ public:
   friend Integer operator+(const Integer &a, const Integer &b) {
     Integer sum;
     if (a.big_ || b.big_ || __builtin_add_overflow(a.word_, b.word_, &sum.word_))
-      sum = with_gmp(mpz_add, a, b);
+      sum.set_with_gmp(mpz_add, a, b);
     return sum;
   }
   friend Integer operator-(const Integer &a, const Integer &b) {
     Integer difference;
     if (a.big_ || b.big_ || __builtin_sub_overflow(a.word_, b.word_, &difference.word_))
-      difference = with_gmp(mpz_sub, a, b);
+      difference.set_with_gmp(mpz_sub, a, b);
     return difference;
   }
   friend Integer operator*(const Integer &a, const Integer &b) {
     Integer product;
-    if (a.big_ || b.big_ || __builtin_mul_overflow(a.word_, b.word_, &product.word_))
-      product = with_gmp(mpz_mul, a, b);
+    if (a.is_half() && b.is_half())
+      product.word_ = Word(Half(a.word_)) * Half(b.word_);
+    else
+      product.set_wide_product(a, b);
     return product;
   }
   Integer operator-() const { return Integer() - *this; }
@@ -81,16 +84,28 @@ public:
 private:
 #ifdef __SIZEOF_INT128__
   __extension__ using Word = __int128;
+  using Half = std::int64_t;
 #else
-  using Word = long long;
+  using Word = std::int64_t;
+  using Half = std::int32_t;
 #endif
   using GmpOperation = void (*)(mpz_ptr, mpz_srcptr, mpz_srcptr);
 
-  static Integer with_gmp(GmpOperation operation, const Integer &a, const Integer &b);
-  static int compare_big(const Integer &a, const Integer &b);
+  struct BigDeleter {
+    [[gnu::cold]] void operator()(mpz_class *big) const;
+  };
 
-  Word word_ = 0;                  // The value, unless big_ is set.
-  std::unique_ptr<mpz_class> big_; // Null for all but very large values.
+  // Whether the machine can multiply or divide the value in one instruction.
+  bool is_half() const { return !big_ && word_ == Half(word_); }
+
+  // The rare cases are out of line: every operation is inlined in hundreds of places.
+  void set_wide_product(const Integer &a, const Integer &b);
+  [[gnu::cold]] void set_with_gmp(GmpOperation operation, const Integer &a, const Integer &b);
+  [[gnu::cold]] static mpz_class *copy_big(const Integer &value);
+  [[gnu::cold, gnu::pure]] static int compare_big(const Integer &a, const Integer &b);
+
+  Word word_ = 0;                              // The value, unless big_ is set.
+  std::unique_ptr<mpz_class, BigDeleter> big_; // Null for all but very large values.
 };
 
 // Division by a nonzero DIVISOR, rounding down or up. The remainder has the sign of the divisor.

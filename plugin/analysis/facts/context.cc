@@ -6,6 +6,8 @@
 
 #include "analysis/facts/context.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave::facts {
 namespace {
 
@@ -15,7 +17,7 @@ constexpr unsigned most_facts_in_an_arm = 16;
 // The operands of the branch or switch that ends BLOCK, if the prover can read them. A switch has
 // only the first.
 std::pair<tree, tree> tested_values(basic_block block) {
-  gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+  gimple *last = last_statement(block);
   if (const gswitch *choice = safe_dyn_cast<gswitch *>(last))
     if (is_tracked(gimple_switch_index(choice)))
       return {gimple_switch_index(choice), NULL_TREE};

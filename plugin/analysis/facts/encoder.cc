@@ -2,6 +2,8 @@
 
 #include "analysis/facts/encoder.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave::facts {
 namespace {
 
@@ -338,7 +340,7 @@ Formula Encoder::switch_takes(const gswitch *choice, edge way) {
 }
 
 Formula Encoder::taken(edge way) {
-  const gimple *last = gsi_stmt(gsi_last_nondebug_bb(way->src));
+  const gimple *last = last_statement(way->src);
   if (gimple_code(last) == GIMPLE_SWITCH)
     return switch_takes(as_a<const gswitch *>(last), way);
   const Formula condition =

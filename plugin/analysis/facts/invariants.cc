@@ -12,6 +12,7 @@
 
 #include "analysis/facts/context.h"
 #include "analysis/facts/invariants.h"
+#include "gcc/blocks.h"
 
 namespace cleave::facts {
 namespace {
@@ -178,7 +179,7 @@ private:
     if (!inner || gimple_bb(inner) == header_)
       return;
     edge entry = entry_edge(gimple_bb(inner));
-    const gcond *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(gimple_bb(inner))));
+    const gcond *test = test_ending(gimple_bb(inner));
     if (!test || !entry || gimple_phi_arg_def(inner, entry->dest_idx) != cursor.name)
       return;
     for (tree side : {gimple_cond_lhs(test), gimple_cond_rhs(test)})

@@ -106,20 +106,6 @@ bool is_undefined(const_tree name) {
          (!SSA_NAME_VAR(name) || TREE_CODE(SSA_NAME_VAR(name)) != PARM_DECL);
 }
 
-Integer integer_of(const wide_int &bits, signop sign) {
-  if (bits.get_precision() <= HOST_BITS_PER_WIDE_INT)
-    return sign == SIGNED ? Integer(bits.to_shwi()) : Integer(bits.to_uhwi());
-  mpz_class value;
-  wi::to_mpz(bits, value.get_mpz_t(), sign);
-  return value;
-}
-
-Integer integer_of(const_tree constant) {
-  return integer_of(wi::to_wide(constant), TYPE_SIGN(TREE_TYPE(constant)));
-}
-
-Integer signed_integer_of(const_tree constant) { return integer_of(wi::to_wide(constant), SIGNED); }
-
 Range range_of_type(const_tree type) {
   const Integer half = Integer::power_of_two(TYPE_PRECISION(type) - 1);
   return TYPE_UNSIGNED(type) ? Range{0, half + half - 1} : Range{-half, half - 1};

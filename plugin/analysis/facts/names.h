@@ -7,6 +7,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/problem.h"
+#include "gcc/integers.h"
 
 namespace cleave::facts {
 
@@ -14,10 +15,6 @@ namespace cleave::facts {
 bool is_tracked(const_tree value);
 // Whether NAME has been given no value, so that each use of it may see a different one.
 bool is_undefined(const_tree name);
-Integer integer_of(const wide_int &bits, signop sign);
-// The value of an INTEGER_CST, read in its own type or as signed.
-Integer integer_of(const_tree constant);
-Integer signed_integer_of(const_tree constant);
 // Every value that the bits of TYPE can hold.
 Range range_of_type(const_tree type);
 

@@ -1,6 +1,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/wording.h"
+#include "gcc/blocks.h"
 #include "gcc/remarks.h"
 
 namespace cleave::facts {
@@ -118,7 +119,7 @@ std::string comparison_text(tree_code code, tree lhs, tree rhs) {
 }
 
 std::string branch_text(edge way) {
-  gimple *last = gsi_stmt(gsi_last_nondebug_bb(way->src));
+  gimple *last = last_statement(way->src);
   std::string text;
   if (gswitch *choice = dyn_cast<gswitch *>(last)) {
     text = case_text(choice, way);

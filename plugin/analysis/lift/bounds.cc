@@ -1,9 +1,11 @@
 #include "analysis/lift/bounds.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 namespace {
 
-gcond *test_on(edge taken) { return as_a<gcond *>(gsi_stmt(gsi_last_bb(taken->src))); }
+gcond *test_on(edge taken) { return test_ending(taken->src); }
 
 // The PHI of LOOP's header that OPERAND is, or is one step away from.
 gphi *counter_behind(tree operand, const class loop *loop) {

@@ -1,5 +1,7 @@
 #include "analysis/lift/conditions.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 namespace {
 
@@ -45,7 +47,7 @@ bool Conditions::add_comparisons(tree_code code, tree left, tree right, basic_bl
 }
 
 std::optional<std::vector<Comparison>> Conditions::comparisons(edge taken) {
-  const auto *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(taken->src)));
+  const gcond *test = test_ending(taken->src);
   if (!test)
     return std::nullopt;
   const tree_code code = gimple_cond_code(test);

@@ -1,5 +1,7 @@
 #include "analysis/lift/forms.h"
 
+#include "gcc/blocks.h"
+#include "gcc/integers.h"
 #include "gcc/remarks.h"
 
 namespace cleave {
@@ -10,12 +12,6 @@ constexpr unsigned most_depth = 48;
 constexpr unsigned most_degree = 5;
 constexpr std::size_t most_terms = 24;
 constexpr long largest_plain_factor = 1 << 20;
-
-Integer integer_of(const wide_int &value, signop sign) {
-  mpz_class big;
-  wi::to_mpz(value, big.get_mpz_t(), sign);
-  return Integer(big);
-}
 
 // VALUE with each coefficient as near to zero as it can be modulo 2^BITS.
 Polynomial reduced(const Polynomial &value, unsigned bits) {
@@ -30,8 +26,7 @@ bool is_integer(tree type) { return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type
 
 // If JOIN computes `x != 0 ? x : 1`, the edge on which it takes x, and x.
 std::pair<edge, tree> stride_defaulting_to_one(basic_block join) {
-  const auto *test =
-      safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(get_immediate_dominator(CDI_DOMINATORS, join))));
+  const gcond *test = test_ending(get_immediate_dominator(CDI_DOMINATORS, join));
   if (EDGE_COUNT(join->preds) != 2 || !test || !integer_zerop(gimple_cond_rhs(test)) ||
       (gimple_cond_code(test) != NE_EXPR && gimple_cond_code(test) != EQ_EXPR))
     return {};
@@ -53,10 +48,6 @@ void merge_needs(Form &form, const Form &other) {
 }
 
 } // namespace
-
-Integer integer_of(const_tree constant) {
-  return integer_of(wi::to_wide(constant), TYPE_SIGN(TREE_TYPE(constant)));
-}
 
 Integer least_of(tree type) { return integer_of(wi::min_value(type), TYPE_SIGN(type)); }
 Integer most_of(tree type) { return integer_of(wi::max_value(type), TYPE_SIGN(type)); }

@@ -1,5 +1,7 @@
 #include "analysis/lift/predicates.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 
 Predicates::Predicates(Lifted &lifted, Conditions &conditions, Draft &draft,
@@ -57,7 +59,7 @@ StatementId Predicates::of_branch(const Path &path) {
 StatementId Predicates::of_test(basic_block block) {
   if (const auto found = tests_.find(block->index); found != tests_.end())
     return found->second;
-  const auto *test = as_a<gcond *>(gsi_stmt(gsi_last_bb(block)));
+  const gcond *test = test_ending(block);
   // A comparison that can raise an exception runs only where the original's does.
   const StatementId predicate =
       gimple_could_trap_p(test) ? of(lifted_.region.find(block)->path) : none;

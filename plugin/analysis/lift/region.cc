@@ -1,5 +1,7 @@
 #include "analysis/lift/region.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 
 const BlockInfo *Region::find(const_basic_block block) const {
@@ -32,7 +34,7 @@ bool fails(edge exit) {
   constexpr unsigned most_blocks = 6;
   basic_block block = exit->dest;
   for (unsigned i = 0; i < most_blocks; i++, block = single_succ(block)) {
-    gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+    gimple *last = last_statement(block);
     if (last && is_gimple_call(last) && gimple_call_noreturn_p(last))
       return true;
     if (!single_succ_p(block) || single_succ(block) == EXIT_BLOCK_PTR_FOR_FN(cfun))
@@ -45,7 +47,7 @@ gcond *counting_test(const class loop *loop) {
   gcond *last = nullptr;
   for (basic_block block = loop->latch; flow_bb_inside_loop_p(loop, block);
        block = get_immediate_dominator(CDI_DOMINATORS, block))
-    if (auto *test = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block))))
+    if (gcond *test = test_ending(block))
       for (edge out : block->succs)
         if (loop_exit_edge_p(loop, out)) {
           if (!fails(out))

@@ -8,6 +8,7 @@
 
 #include "gcc/gcc.h"
 
+#include "gcc/blocks.h"
 #include "model/nest.h"
 #include "model/result.h"
 
@@ -36,7 +37,7 @@ struct RegionLoop {
   edge exit = nullptr;
   PathId entry = none; // Of kind Entry.
 
-  location_t location() const { return gimple_location(gsi_stmt(gsi_last_bb(exit->src))); }
+  location_t location() const { return gimple_location(last_statement(exit->src)); }
 };
 
 // A point of the walk at which something has to be lifted or assumed.

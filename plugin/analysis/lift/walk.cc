@@ -1,11 +1,9 @@
 #include "analysis/lift/walk.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 namespace {
-
-gcond *test_ending(basic_block block) {
-  return safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
-}
 
 edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
 

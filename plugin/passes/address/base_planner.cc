@@ -283,27 +283,51 @@ bool BasePlanner::accepts(const AddressUse &use, HOST_WIDE_INT offset) const {
   return valid;
 }
 
-// The uses that can reach the base of PLAN and might gain by it.
+// What might go with the present address of USE, if its base is computed from ORIGIN or from none.
+double BasePlanner::hope_of(const AddressUse &use, const Name *origin) const {
+  double hope = use.is_access() ? 0 : costs_.of_value(use.expression).literal;
+  for (const Name *operand : use.operands)
+    if (operand != origin)
+      hope += removable_cost(operand, 4);
+  return hope;
+}
+
+// Whether the best base there could be would do USE any good. For most uses it would not.
+bool BasePlanner::could_gain(const AddressUse &use) const {
+  if (forced())
+    return true;
+  if (costs_.for_speed() && flow_.in_loop(use.point))
+    return false;
+  return hope_of(use, nullptr) > 0 || direct_saving(use, use.offset) > 0.0;
+}
+
+// The uses that can reach the base of PLAN and might gain by it. None if all of them together could
+// not save more than TO_BEAT.
 std::vector<AddressUse *> BasePlanner::promising_uses(const std::vector<AddressUse *> &open,
-                                                      const BasePlan &plan) {
+                                                      const BasePlan &plan, double to_beat) {
   std::vector<AddressUse *> uses;
+  double total = 0;
   budget_.spend(open.size() / 8);
   for (AddressUse *candidate : open) {
     const AddressUse &use = *candidate;
     if (!IN_RANGE(distance(use, plan.offset), -max_distance, max_distance) || !budget_.spend() ||
-        (costs_.for_speed() && !forced() && flow_.in_loop(use.point)) || !is_available(plan, use))
+        !is_available(plan, use))
       continue;
     const std::optional<double> saving = direct_saving(use, plan.offset);
     if (!saving)
       continue;
-    double hope = *saving + (use.is_access() ? 0 : costs_.of_value(use.expression).literal);
-    for (const Name *operand : use.operands)
-      if (!plan.origin || operand != plan.origin->name)
-        hope += removable_cost(operand, 4);
-    if ((hope > 0 || (forced() && use.is_access())) && budget_.spend(4) &&
-        accepts(use, plan.offset))
+    const double hope = *saving + hope_of(use, plan.origin ? plan.origin->name : nullptr);
+    if (hope > 0 || (forced() && use.is_access())) {
       uses.push_back(candidate);
+      total += hope;
+    }
   }
+  if (total <= to_beat && !forced())
+    return {};
+  const auto is_rejected = [&](const AddressUse *use) {
+    return !budget_.spend(4) || !accepts(*use, plan.offset);
+  };
+  uses.erase(std::remove_if(uses.begin(), uses.end(), is_rejected), uses.end());
   return uses;
 }
 
@@ -489,10 +513,21 @@ std::optional<BasePlan> BasePlanner::best_among(const AddressGroup &group,
   std::optional<BasePlan> best;
   if (!concerns_addresses(group, open))
     return best;
+  std::vector<AddressUse *> hopeful;
+  std::copy_if(open.begin(), open.end(), std::back_inserter(hopeful),
+               [&](const AddressUse *use) { return could_gain(*use); });
+  if (hopeful.empty())
+    return best;
   for (BasePlan &plan : candidates(group, open)) {
-    const std::vector<AddressUse *> uses = promising_uses(open, plan);
+    if (hopeful.size() < 2 && !plan.reuses_origin())
+      continue;
+    const double price = plan.reuses_origin() ? 0 : costs_.of_value(base_value(group, plan)).code;
+    const std::vector<AddressUse *> uses =
+        promising_uses(hopeful, plan, price + (best ? std::max(best->saving, 0.0) : 0));
     if (budget_.exhausted())
       return std::nullopt;
+    if (uses.empty())
+      continue;
     plan.uses = uses;
     consider(group, plan, best);
 

@@ -66,8 +66,10 @@ private:
   bool is_available(const BasePlan &plan, const AddressUse &use);
   double removable_cost(const Name *name, unsigned depth) const;
   std::optional<double> direct_saving(const AddressUse &use, HOST_WIDE_INT offset) const;
+  double hope_of(const AddressUse &use, const Name *origin) const;
+  bool could_gain(const AddressUse &use) const;
   std::vector<AddressUse *> promising_uses(const std::vector<AddressUse *> &open,
-                                           const BasePlan &plan);
+                                           const BasePlan &plan, double to_beat);
   bool accepts(const AddressUse &use, HOST_WIDE_INT offset) const;
   void select_uses(BasePlan &plan) const;
   bool place_base(BasePlan &plan, bool leave_loops);

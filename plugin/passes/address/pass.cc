@@ -10,11 +10,14 @@
 
 #include "gcc/address_costs.h"
 #include "gcc/options.h"
+#include "gcc/pass_timer.h"
 #include "passes/address/base_sharing.h"
 #include "passes/address/index_sharing.h"
 
 namespace cleave {
 namespace {
+
+constexpr const char *timer_name = "cleave-address";
 
 // Registers do not survive every abnormal edge, and where an access can throw, the form of its
 // address decides whether GCC thinks that it does.
@@ -36,6 +39,7 @@ public:
   bool gate(function *fn) override { return applies_to(fn); }
 
   unsigned execute(function *fn) override {
+    const PassTimer timer(timer_name);
     share_indices(fn);
     return 0;
   }
@@ -52,6 +56,7 @@ public:
   bool gate(function *fn) override { return applies_to(fn); }
 
   unsigned execute(function *fn) override {
+    const PassTimer timer(timer_name);
     share_bases(fn);
     return 0;
   }

@@ -1,6 +1,8 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/prover.h"
+#include "gcc/blocks.h"
+#include "gcc/integers.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "passes/fold/attempt.h"
@@ -20,10 +22,6 @@ constexpr unsigned long second_ration_divisor = 4;
 // How often the last attempt follows up true answers that may lead to others.
 constexpr unsigned most_last_rounds = 16;
 
-tree constant_of(const Integer &value, tree type) {
-  return wide_int_to_tree(type, wi::from_mpz(type, value.to_mpz().get_mpz_t(), true));
-}
-
 class Planner {
 public:
   Planner(function *fn, Prover &prover) : function_(fn), prover_(prover) {}
@@ -37,7 +35,7 @@ public:
       // An address is never put in place of a pointer, which would lose what it points into.
       if (!value || (POINTER_TYPE_P(TREE_TYPE(name)) && *value != 0))
         return NULL_TREE;
-      return constant_of(*value, TREE_TYPE(name));
+      return constant(TREE_TYPE(name), *value);
     });
   }
 
@@ -188,7 +186,7 @@ bool fold_tests_and_queries(function *fn, Stage stage) {
 void fold_constant_branches(function *fn) {
   basic_block block;
   FOR_EACH_BB_FN (block, fn) {
-    gcond *branch = safe_dyn_cast<gcond *>(gsi_stmt(gsi_last_bb(block)));
+    gcond *branch = test_ending(block);
     edge way = branch ? edge_taken(block, [](tree, basic_block) { return NULL_TREE; }) : nullptr;
     if (!way)
       continue;

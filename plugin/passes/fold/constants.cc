@@ -2,6 +2,8 @@
 
 #include "passes/fold/constants.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave::fold_pass {
 namespace {
 
@@ -89,7 +91,7 @@ tree literal_of(tree value, basic_block block, const KnownConstants &known) {
 }
 
 edge edge_taken(basic_block block, const KnownConstants &known) {
-  gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+  gimple *last = last_statement(block);
   tree value = NULL_TREE;
   if (const gcond *branch = safe_dyn_cast<gcond *>(last))
     value = literal_of(build2(gimple_cond_code(branch), boolean_type_node, gimple_cond_lhs(branch),

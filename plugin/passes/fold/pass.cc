@@ -18,6 +18,7 @@
 #include "gcc/gcc.h"
 
 #include "gcc/options.h"
+#include "gcc/pass_timer.h"
 #include "passes/fold/attempt.h"
 #include "passes/fold/pass.h"
 #include "passes/fold/queries.h"
@@ -34,10 +35,13 @@ public:
 
   FoldPass(const char *name, Action action)
       : gimple_opt_pass(
-            {GIMPLE_PASS, name, OPTGROUP_OTHER, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g),
+            {GIMPLE_PASS, name, OPTGROUP_OTHER, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0}, g),
         action_(action) {}
 
-  unsigned execute(function *fn) override { return action_(fn); }
+  unsigned execute(function *fn) override {
+    const PassTimer timer("cleave-fold");
+    return action_(fn);
+  }
 
 private:
   Action action_;

@@ -1,6 +1,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/wording.h"
+#include "gcc/blocks.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "passes/fold/plan.h"
@@ -28,7 +29,7 @@ void report(const DecidedTest &test, Prover &prover) {
 }
 
 void report(edge dead_case, Prover &prover) {
-  remark_optimized(gsi_stmt(gsi_last_bb(dead_case->src)),
+  remark_optimized(last_statement(dead_case->src),
                    "removed the case where " + facts::branch_text(dead_case) + ": it cannot arise" +
                        given(prover.explain_never_taken(dead_case)));
 }
@@ -91,7 +92,7 @@ void fold_test(const DecidedTest &test) {
 
 // Sends the labels of DEAD to the default, or the default to another case, and removes the edge.
 void remove_case(edge dead) {
-  gswitch *choice = as_a<gswitch *>(gsi_stmt(gsi_last_bb(dead->src)));
+  gswitch *choice = as_a<gswitch *>(last_statement(dead->src));
   const auto is_dead = [&](unsigned i) {
     return gimple_switch_label_bb(cfun, choice, i) == dead->dest;
   };

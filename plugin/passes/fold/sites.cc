@@ -2,6 +2,8 @@
 
 #include "passes/fold/sites.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave::fold_pass {
 namespace {
 
@@ -29,7 +31,7 @@ bool is_report(const gimple *statement) {
 
 bool is_failure(basic_block block) {
   block = skip_empty(block);
-  gimple *last = gsi_stmt(gsi_last_nondebug_bb(block));
+  gimple *last = last_statement(block);
   if (!last)
     return false;
   if (gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
