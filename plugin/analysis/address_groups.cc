@@ -1,6 +1,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/address_groups.h"
+#include "gcc/remarks.h"
 #include "math/affine.h"
 
 namespace cleave {
@@ -308,16 +309,16 @@ void GroupFinder::scan(Point point) {
 std::string root_text(const AddressGroup &group) {
   if (group.root == frame_pointer_rtx)
     return "the frame";
-  if (group.root)
-    return SYMBOL_REF_ANCHOR_P(group.root)
-               ? "the section anchor"
-               : std::string("&") + targetm.strip_name_encoding(XSTR(group.root, 0));
+  if (group.root && SYMBOL_REF_ANCHOR_P(group.root))
+    return "the section anchor";
+  if (group.root) {
+    const std::string name = user_name(SYMBOL_REF_DECL(group.root));
+    return name.empty() ? "an unnamed object" : "&" + name;
+  }
   for (const Holder &holder : group.holders) {
-    tree variable = REG_EXPR(holder.name->reg);
-    if (variable && TREE_CODE(variable) == SSA_NAME)
-      variable = SSA_NAME_VAR(variable);
-    if (holder.offset == 0 && variable && DECL_P(variable) && DECL_NAME(variable))
-      return IDENTIFIER_POINTER(DECL_NAME(variable));
+    std::string name = user_name(REG_EXPR(holder.name->reg));
+    if (holder.offset == 0 && !name.empty())
+      return name;
   }
   return "a computed address";
 }
@@ -336,14 +337,15 @@ AddressGroups find_address_groups(AddressFlow &flow, Budget &budget) {
 }
 
 std::string address_text(const AddressGroup &group, HOST_WIDE_INT offset) {
-  std::ostringstream text;
-  if (group.root == const0_rtx)
-    text << "0x" << std::hex << (offset & GET_MODE_MASK(Pmode));
-  else if (offset == 0)
-    text << root_text(group);
-  else
-    text << root_text(group) << (offset < 0 ? " - " : " + ") << absu_hwi(offset);
-  return text.str();
+  if (group.root == const0_rtx) {
+    char number[sizeof "0x" + 2 * sizeof offset];
+    snprintf(number, sizeof number, "0x" HOST_WIDE_INT_PRINT_HEX_PURE,
+             offset & GET_MODE_MASK(Pmode));
+    return number;
+  }
+  if (offset == 0)
+    return root_text(group);
+  return root_text(group) + (offset < 0 ? " - " : " + ") + std::to_string(absu_hwi(offset));
 }
 
 } // namespace cleave

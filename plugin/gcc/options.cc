@@ -44,8 +44,7 @@ struct Settings {
   std::set<Pass> dumped;
   bool force = false;
   bool late_builtin = false;
-  // How many more transformations may be made; absent if there is no `limit`.
-  std::optional<unsigned> transformations_left;
+  std::optional<unsigned> transformation_limit;
   // Only the limits that were given as arguments.
   std::map<Limit, unsigned> limits;
 };
@@ -149,7 +148,7 @@ bool parse_argument(const Argument &argument) {
   if (argument.key == "late-builtin")
     return parse_flag(argument, settings.late_builtin);
   if (argument.key == "limit")
-    return parse_number(argument, settings.transformations_left.emplace());
+    return parse_number(argument, settings.transformation_limit.emplace());
   if (const LimitRow *row = row_named(limit_table, argument.key))
     return parse_number(argument, settings.limits[row->limit]);
   error("unknown argument %qs; the arguments are disable, dump, force, late-builtin, limit, %s",
@@ -220,15 +219,7 @@ bool forced() { return settings.force; }
 
 bool late_builtin() { return settings.late_builtin; }
 
-bool claim_transformation() {
-  std::optional<unsigned> &left = settings.transformations_left;
-  if (!left)
-    return true;
-  if (*left == 0)
-    return false;
-  --*left;
-  return true;
-}
+std::optional<unsigned> transformation_limit() { return settings.transformation_limit; }
 
 unsigned limit_of(Limit limit) {
   const auto given = settings.limits.find(limit);

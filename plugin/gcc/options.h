@@ -3,6 +3,8 @@
 
 #include "gcc/gcc.h"
 
+#include "gcc/transformations.h"
+
 namespace cleave {
 
 enum class Pass { Distribute, Address, Fold };
@@ -38,9 +40,8 @@ bool forced();
 // Whether __builtin_constant_p waits for its answer as long as cleave_constant_p does.
 bool late_builtin();
 
-// Counts one transformation towards `limit`. Call it once, just before each change, and do not
-// make the change if it returns false.
-bool claim_transformation();
+// How many transformations this compilation may make; absent if there is no `limit`.
+std::optional<unsigned> transformation_limit();
 
 unsigned limit_of(Limit limit);
 

@@ -99,12 +99,16 @@ std::string describe(const Nest &nest, StatementId statement) {
   return "the operation" + at_line(it.line);
 }
 
-std::string describe(const Nest &nest, const Dependence &dependence) {
+bool is_certain(const Nest &nest, const Dependence &dependence) {
   const Statement &source = nest.statements[dependence.source];
-  const bool certain = !source.accesses_memory() ||
-                       (!source.access.subscripts.empty() &&
-                        source.access.object == nest.statements[dependence.sink].access.object);
-  return describe(nest, dependence.sink) + (certain ? " depends on " : " may depend on ") +
+  return !source.accesses_memory() ||
+         (!source.access.subscripts.empty() &&
+          source.access.object == nest.statements[dependence.sink].access.object);
+}
+
+std::string describe(const Nest &nest, const Dependence &dependence) {
+  return describe(nest, dependence.sink) +
+         (is_certain(nest, dependence) ? " depends on " : " may depend on ") +
          describe(nest, dependence.source) +
          (dependence.carried() ? " in an earlier iteration" : "");
 }

@@ -9,6 +9,8 @@ namespace cleave {
 
 // "the store to 'a[i]' at line 7".
 std::string describe(const Nest &nest, StatementId statement);
+// Whether DEPENDENCE was found, rather than assumed because two addresses cannot be compared.
+bool is_certain(const Nest &nest, const Dependence &dependence);
 // "the load of 'a[i - 1]' at line 8 depends on the store to 'a[i]' at line 7".
 std::string describe(const Nest &nest, const Dependence &dependence);
 // What SCHEDULE does that the source does not, as phrases; none if it keeps the order.

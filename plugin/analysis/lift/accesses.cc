@@ -1,6 +1,7 @@
 #include "analysis/lift/accesses.h"
 
 #include "analysis/lift/alias.h"
+#include "gcc/remarks.h"
 
 namespace cleave {
 namespace {
@@ -16,7 +17,7 @@ std::string name_of(tree reference, unsigned depth) {
     // A leading underscore marks the innards of a library class, and Fortran has descriptors.
     if (field.empty() || field[0] == '_' || (field == "data" && lang_GNU_Fortran()))
       return whole;
-    return whole.empty() ? field : whole + "." + field;
+    return whole.empty() || whole == "this" ? field : whole + "." + field;
   }
   if (handled_component_p(reference) || TREE_CODE(reference) == MEM_REF ||
       TREE_CODE(reference) == ADDR_EXPR)

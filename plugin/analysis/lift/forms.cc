@@ -52,13 +52,6 @@ void merge_needs(Form &form, const Form &other) {
 Integer least_of(tree type) { return integer_of(wi::min_value(type), TYPE_SIGN(type)); }
 Integer most_of(tree type) { return integer_of(wi::max_value(type), TYPE_SIGN(type)); }
 
-std::string user_name(tree name) {
-  tree variable = TREE_CODE(name) == SSA_NAME ? SSA_NAME_VAR(name) : name;
-  if (!variable || !DECL_P(variable) || !DECL_NAME(variable) || DECL_ARTIFICIAL(variable))
-    return "";
-  return IDENTIFIER_POINTER(DECL_NAME(variable));
-}
-
 MaybeForm Forms::of(tree expression, basic_block block) {
   tree type = TREE_TYPE(expression);
   if (!is_integer(type) && !POINTER_TYPE_P(type))

@@ -81,7 +81,5 @@ std::optional<unsigned> trailing_distance(gphi *phi);
 Integer integer_of(const_tree constant);
 Integer least_of(tree type);
 Integer most_of(tree type);
-// The variable of the source that NAME is a version of; empty if there is none.
-std::string user_name(tree name);
 
 } // namespace cleave

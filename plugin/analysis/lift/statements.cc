@@ -3,6 +3,7 @@
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/predicates.h"
 #include "analysis/lift/work.h"
+#include "gcc/remarks.h"
 
 namespace cleave {
 namespace {

@@ -4,6 +4,8 @@
 
 #include "gcc/options.h"
 #include "gcc/remarks.h"
+#include "gcc/transformations.h"
+#include "model/result.h"
 #include "passes/address/base_planner.h"
 
 namespace cleave {
@@ -135,18 +137,20 @@ bool carry_out(AddressFlow &flow, const AddressCosts &costs, const AddressGroup 
 }
 
 std::string amount_text(double amount, const AddressCosts &costs) {
-  const long rounded = std::max(std::lround(amount), 0L);
-  return std::to_string(rounded) + (costs.for_speed() ? " instruction" : " byte") +
-         (rounded == 1 ? "" : "s");
+  return counted(std::max(std::lround(amount), 0L), costs.for_speed() ? "instruction" : "byte");
+}
+
+// The instruction that already computes a reused base is one of those that share it.
+std::string plan_text(const AddressGroup &group, const BasePlan &plan) {
+  return "base " + address_text(group, plan.offset) + " among " +
+         counted(plan.uses.size() + plan.reuses_origin(), "use");
 }
 
 void share_slice(AddressFlow &flow, BasePlanner &planner, const AddressCosts &costs,
                  AddressGroup &group, size_t first_use) {
   while (const std::optional<BasePlan> plan = planner.best_plan(group, first_use)) {
     const dump_user_location_t location(flow.insn(plan->uses.back()->point));
-    // The instruction that already computes a reused base is one of those that share it.
-    const std::string base = "base " + address_text(group, plan->offset) + " among " +
-                             std::to_string(plan->uses.size() + plan->reuses_origin()) + " uses";
+    const std::string base = remarks_wanted() ? plan_text(group, *plan) : "";
     if (plan->saving < AddressCosts::margin && !forced()) {
       remark_missed(location, "not sharing " + base + ": it would not pay for its register");
       return;

@@ -5,6 +5,8 @@
 #include "analysis/address_tree.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
+#include "gcc/transformations.h"
+#include "model/result.h"
 
 namespace cleave {
 namespace {
@@ -277,6 +279,23 @@ bool is_computable(const AddressTree &addresses, const AddressNode &base) {
   });
 }
 
+// BASE in the names of the source. GCC's temporaries would mean nothing to the reader.
+std::string base_text(const AddressTree &addresses, const AddressNode &base) {
+  const std::string root = user_name(base.root);
+  if (root.empty())
+    return "a computed address";
+  bool is_named = true;
+  const std::string offset = base.offset.to_string([&](Variable variable) {
+    std::string name = user_name(addresses.name_of(variable));
+    is_named &= !name.empty();
+    return name;
+  });
+  const std::string start = (DECL_P(base.root) ? "&" : "") + root;
+  if (!is_named)
+    return start + " + a computed offset";
+  return offset[0] == '-' ? start + " - " + offset.substr(1) : start + " + " + offset;
+}
+
 // Rewrites RUN if that pays, and adds the names that it no longer uses to RELEASED.
 void share_run(function *fn, const AddressTree &addresses, const Run &run, bitmap released) {
   const AddressNode &base = base_of(run);
@@ -286,8 +305,9 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
   if (!saving)
     return;
   const dump_user_location_t location(run.front().access.statement);
-  const std::string subject =
-      "base " + addresses.text(base) + " among " + std::to_string(run.size()) + " uses";
+  const std::string subject = remarks_wanted() ? "base " + base_text(addresses, base) + " among " +
+                                                     counted(run.size(), "use")
+                                               : "";
   // The time goes in the loops. Their addresses belong to induction-variable optimization, and a
   // change beside them gains little while it disturbs their registers.
   if (!forced() && optimize_function_for_speed_p(fn) && !loops_of(fn, 0).empty())
@@ -307,7 +327,7 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
     update_stmt(member.access.statement);
   }
   remark_optimized(location, "shared " + subject + ", saving about " +
-                                 std::to_string(std::max(*saving, 0)) + " instructions");
+                                 counted(std::max(*saving, 0), "instruction"));
 }
 
 } // namespace

@@ -33,10 +33,11 @@ public:
       return objection;
     lifted_.assumptions.publish();
 
-    const Dependences dependences = promote_accumulators(nest_, steps_);
+    Dependences found = promote_accumulators(nest_, steps_);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
       return Refusal{"it only counts"};
+    const Dependences &dependences = decision_.dependences.emplace(std::move(found));
     show(nest_);
     show(nest_, dependences);
 
@@ -151,11 +152,8 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Decision>> decide(class loop *root, const LiftOptions &options) {
-  auto decision = std::make_unique<Decision>(root, limit_of(Limit::SolverSteps));
-  if (Objection objection = Decider(*decision, options).run())
-    return *objection;
-  return decision;
+Objection decide(Decision &decision, const LiftOptions &options) {
+  return Decider(decision, options).run();
 }
 
 } // namespace cleave

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/lift/lift.h"
+#include "model/dependence.h"
 #include "model/liberties.h"
 
 namespace cleave {
@@ -13,6 +14,7 @@ struct Decision {
   Decision(class loop *root, unsigned long solver_steps) : lifted(root, solver_steps) {}
 
   Lifted lifted;
+  std::optional<Dependences> dependences; // Absent if the nest was refused before they were found.
   std::vector<GuardTerm> guard;
   Node schedule;
   Storage storage;
@@ -21,6 +23,7 @@ struct Decision {
   std::string summary; // For the remark.
 };
 
-Result<std::unique_ptr<Decision>> decide(class loop *root, const LiftOptions &options);
+// Fills in DECISION, which knows its outermost loop, or as much of it as led to the objection.
+Objection decide(Decision &decision, const LiftOptions &options);
 
 } // namespace cleave

@@ -16,9 +16,12 @@
 
 #include "emit/generate.h"
 #include "gcc/options.h"
+#include "gcc/pass_timer.h"
 #include "gcc/remarks.h"
+#include "gcc/transformations.h"
 #include "passes/distribute/decide.h"
 #include "passes/distribute/pass.h"
+#include "passes/distribute/record.h"
 
 namespace cleave {
 namespace {
@@ -48,6 +51,15 @@ std::vector<class loop *> loops_inside(class loop *parent) {
   return loops;
 }
 
+// How often the hottest of LOOP and the loops inside it iterates.
+profile_count hottest_count(const class loop *loop) {
+  profile_count count = loop->header->count;
+  for (const class loop *inner = loop->inner; inner; inner = inner->next)
+    if (const profile_count inside = hottest_count(inner); inside > count)
+      count = inside;
+  return count;
+}
+
 class Distributor {
 public:
   explicit Distributor(function *fn)
@@ -60,13 +72,8 @@ public:
           test && gimple_has_location(test) ? dump_user_location_t(test) : find_loop_location(loop);
       if (dump_file)
         fprintf(dump_file, "\nLoop %d\n", loop->num);
-      if (Objection objection = take_up(loop)) {
-        if (options_.reorder)
-          remark_missed(location, "loop left alone: " + objection->reason);
+      if (!consider(loop, location))
         decide_inside(loop);
-      } else {
-        remark_optimized(location, decisions_.back()->summary);
-      }
     }
   }
 
@@ -80,17 +87,32 @@ public:
   }
 
 private:
-  Objection take_up(class loop *loop) {
+  // Returns whether LOOP will get a new version, and says so or why not.
+  bool consider(class loop *loop, const dump_user_location_t &location) {
+    auto decision = std::make_unique<Decision>(loop, limit_of(Limit::SolverSteps));
+    if (Objection objection = take_up(loop, *decision)) {
+      if (options_.reorder && remarks_wanted()) {
+        remark_missed(location, "loop left alone: " + objection->reason);
+        record_model(location, *decision, false);
+      }
+      return false;
+    }
+    remark_optimized(counted_location(location.get_location_t(), hottest_count(loop)),
+                     decision->summary);
+    record_model(location, *decision, true);
+    decisions_.push_back(std::move(decision));
+    return true;
+  }
+
+  Objection take_up(class loop *loop, Decision &decision) const {
     if (Objection objection = unsuitable(loop))
       return objection;
-    Result<std::unique_ptr<Decision>> decision = decide(loop, options_);
-    if (!decision)
-      return decision.refusal();
+    if (Objection objection = decide(decision, options_))
+      return objection;
     if (!claim_transformation())
       return Refusal{"the number of transformations has reached 'limit'"};
-    if ((*decision)->lifted.peeled && !peel_first_iterations((*decision)->lifted))
+    if (decision.lifted.peeled && !peel_first_iterations(decision.lifted))
       return Refusal{"its first iterations could not be copied"};
-    decisions_.push_back(std::move(*decision));
     return std::nullopt;
   }
 
@@ -99,7 +121,7 @@ private:
 };
 
 const pass_data distribute_data = {
-    GIMPLE_PASS, "cleave-distribute", OPTGROUP_LOOP, TV_PLUGIN_RUN, PROP_cfg | PROP_ssa, 0, 0, 0, 0,
+    GIMPLE_PASS, "cleave-distribute", OPTGROUP_LOOP, TV_NONE, PROP_cfg | PROP_ssa, 0, 0, 0, 0,
 };
 
 class DistributePass : public gimple_opt_pass {
@@ -111,6 +133,7 @@ public:
   }
 
   unsigned execute(function *fn) override {
+    const PassTimer timer("cleave-distribute");
     if (!scev_initialized_p())
       return 0;
     calculate_dominance_info(CDI_DOMINATORS);
