@@ -3,11 +3,11 @@
 RUFF ?= $(or $(wildcard build/tools/bin/ruff),ruff)
 
 # The files in the tree whose first line matches a pattern.
-scripts_run_by = $(shell find scripts .ci -type f ! -name '*.pyc' -exec \
+scripts_run_by = $(shell find scripts tools .ci -type f ! -name '*.pyc' -exec \
   awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME }' {} +)
 
 CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(call find,plugin testsuite/unit,*.h)
-PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite,*.py))
+PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite tools,*.py))
 SHELL_FILES = $(call scripts_run_by,sh$$)
 tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
 

@@ -1,0 +1,9 @@
+# The files of docs/ that are made from the tools. Both are committed.
+
+.PHONY: docs-remarks docs-screenshot
+
+docs-remarks:
+	scripts/remarks-page >docs/remarks.md
+
+docs-screenshot: $(PLUGIN)
+	scripts/report-screenshot --cc '$(TARGET_CC)' --plugin $(PLUGIN) docs/report.png

@@ -1,0 +1,1 @@
+"""The commands that come with the cleave plugin. They use only the standard library."""

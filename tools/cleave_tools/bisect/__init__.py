@@ -1,0 +1,1 @@
+"""cleave-bisect: the first transformation that makes a command fail."""
