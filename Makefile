@@ -101,17 +101,6 @@ check-unit: $(BUILD)/unit-tests
 check-scripts: $(PLUGIN)
 	@$(RUN_TESTS) scripts
 
-# The long run; "scripts/fuzz --help" lists what FUZZFLAGS may hold.
-.PHONY: check-fuzz fuzz fuzz-prover
-fuzz: $(PLUGIN)
-	@scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz $(FUZZFLAGS)
-
-fuzz-prover:
-	@$(MAKE) --no-print-directory fuzz FUZZFLAGS='--generator relations $(FUZZFLAGS)'
-
-check-fuzz: $(PLUGIN)
-	@$(RUN_TESTS) fuzz
-
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
 

@@ -10,9 +10,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .batch import KINDS, Batch, Settings, Tally
+from support.remarks import KINDS
+from support.targets import BOARDS
+
+from .batch import Batch, Settings
+from .case import Dialect
 from .generators import GENERATORS
-from .toolchain import CommandError, Toolchain, run
+from .tally import FORCE, MODES, Tally
+from .toolchain import CommandError, Toolchain, run, write_sources
 
 
 def natural(text: str) -> int:
@@ -34,6 +39,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("--plugin", type=Path, default=Path("build/cleave.so"), help="the plugin to test")
     add("--cc", default="gcc", help="the compiler that loads it")
+    add("--board", choices=BOARDS, help="use this board's compiler instead, and run under QEMU")
     add("--flags", default="", help="more options for compiling with the plugin: --flags='...'")
     add("--seed", type=natural, default=1, help="of the first batch; the next has the next seed")
     add("--batches", type=positive, default=200, help="how many files to generate")
@@ -44,6 +50,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add("--failures", type=Path, default=Path("build/fuzz"), help="where to write failing cases")
     add("--sanitize", action="store_true", help="check the programs for undefined behaviour")
     add("--min-transformed", type=natural, default=0, metavar="PERCENT", help="fail below this")
+    add("--min-forced", type=natural, default=0, metavar="PERCENT", help="the same, under force")
     add("--require", nargs="+", default=[], choices=KINDS, help="fail if one of these never occurs")
     args = parser.parse_args(argv)
     if not args.plugin.is_file():
@@ -51,20 +58,63 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     return args
 
 
-def prepare(args: argparse.Namespace, directory: Path) -> Settings:
+def choose_toolchain(args: argparse.Namespace, directory: Path) -> Toolchain:
+    if board := BOARDS.get(args.board):
+        return Toolchain(
+            [*board.cc, *board.device_flags], directory, board.link_flags, board.emulator
+        )
     program, *options = shlex.split(args.cc) or [""]
-    cc = [os.path.abspath(program) if "/" in program else program, *options]
+    return Toolchain([os.path.abspath(program) if "/" in program else program, *options], directory)
+
+
+def x86_features() -> list[str]:
+    """The options for those extensions that this machine has."""
+    cpuinfo = Path("/proc/cpuinfo")
+    present = cpuinfo.read_text().split() if cpuinfo.exists() else []
+    return [f"-m{name}" for name in ("avx2", "fma") if name in present]
+
+
+def supports(toolchain: Toolchain, dialect: Dialect) -> bool:
+    """Whether the language is installed, with its library."""
+    write_sources([], toolchain.runtime, dialect)
+    try:
+        toolchain.compile(toolchain.runtime, "driver.c", [])
+        toolchain.compile(toolchain.runtime, dialect.file, [])
+        toolchain.execute(toolchain.runtime, dialect)
+    except CommandError:
+        return False
+    return True
+
+
+def usable_generators(args: argparse.Namespace, toolchain: Toolchain) -> list[str]:
+    names = [name for name in GENERATORS if name in (args.generator or GENERATORS)]
+    others = {GENERATORS[name].dialect for name in names if GENERATORS[name].dialect.libraries}
+    absent = [dialect for dialect in others if args.board or not supports(toolchain, dialect)]
+    left_out = [name for name in names if GENERATORS[name].dialect in absent]
+    if left_out:
+        reason = "boards run only C" if args.board else f"{args.cc} cannot build their language"
+        message = f"the generators {', '.join(left_out)} cannot be used: {reason}"
+        if args.generator:
+            raise ValueError(message)
+        print(message, flush=True)
+    return [name for name in names if name not in left_out]
+
+
+def prepare(args: argparse.Namespace, directory: Path) -> Settings:
+    toolchain = choose_toolchain(args, directory)
     plugin = args.plugin.resolve()
     flags = shlex.split(args.flags)
     # A plugin or an option that the compiler rejects would otherwise fail in every case.
-    run([*cc, f"-fplugin={plugin}", *flags, "-S", "-xc", os.devnull, "-o", "empty.s"], directory)
-    cpuinfo = Path("/proc/cpuinfo")
+    probe = [f"-fplugin={plugin}", *flags, "-S", "-xc", os.devnull, "-o", "empty.s"]
+    run([*toolchain.cc, *probe], directory)
+    toolchain.build_runtime()
     return Settings(
-        toolchain=Toolchain.prepare(cc, directory),
+        toolchain=toolchain,
         plugin=plugin,
-        generators=[name for name in GENERATORS if name in (args.generator or GENERATORS)],
+        generators=usable_generators(args, toolchain),
         functions=args.functions,
-        has_avx2=cpuinfo.exists() and "avx2" in cpuinfo.read_text().split(),
+        features=[] if args.board else x86_features(),
+        bare_metal=bool(args.board) and BOARDS[args.board].is_bare_metal,
         extra_flags=flags,
         sanitize=args.sanitize,
         failures_directory=args.failures,
@@ -82,13 +132,6 @@ def run_batches(seeds: range, settings: Settings, jobs: int) -> Iterator[Tally]:
                 yield from (future.result() for future in done)
 
 
-def summary(tally: Tally) -> str:
-    return (
-        f"{tally.functions} functions, {tally.transformed} transformed, "
-        f"{tally.trials} trials, {len(tally.failures)} failed"
-    )
-
-
 def campaign(args: argparse.Namespace, settings: Settings, total: Tally) -> None:
     last_shown = time.monotonic()
     seeds = range(args.seed, args.seed + args.batches)
@@ -102,7 +145,21 @@ def campaign(args: argparse.Namespace, settings: Settings, total: Tally) -> None
             break
         if time.monotonic() - last_shown >= 5:
             last_shown = time.monotonic()
-            print(f"[{count}/{args.batches}] {summary(total)}", flush=True)
+            print(f"[{count}/{args.batches}] {total.summary()}", flush=True)
+
+
+def shortfalls(args: argparse.Namespace, total: Tally) -> Iterator[str]:
+    """The ways in which the campaign exercised the plugin less than it was asked to."""
+    for least, modes, which in [
+        (args.min_transformed, MODES, "functions"),
+        (args.min_forced, (FORCE,), "functions under force"),
+    ]:
+        functions, transformed = total.counts(*modes)
+        if 100 * transformed < least * functions:
+            yield f"fewer than {least}% of the {which} were transformed"
+    seen = {kind for share in total.shares.values() for kind in share.kinds}
+    if absent := [kind for kind in args.require if kind not in seen]:
+        yield f"nothing was {' or '.join(absent)}"
 
 
 def main(argv: Sequence[str]) -> int:
@@ -117,14 +174,10 @@ def main(argv: Sequence[str]) -> int:
         return 2
     except KeyboardInterrupt:
         interrupted = True
-    print(", ".join(f"{total.kinds[kind]} {kind}" for kind in [*KINDS, "other"]))
-    print(summary(total))
+    print("\n".join(total.report()))
     if interrupted:
         return 130
-    if 100 * total.transformed < args.min_transformed * total.functions:
-        print(f"FAIL: fewer than {args.min_transformed}% of the functions were transformed")
-        return 1
-    if absent := [kind for kind in args.require if not total.kinds[kind]]:
-        print(f"FAIL: nothing was {' or '.join(absent)}")
-        return 1
-    return 1 if total.failures else 0
+    missed = list(shortfalls(args, total))
+    for shortfall in missed:
+        print(f"FAIL: {shortfall}")
+    return 1 if total.failures or missed else 0

@@ -1,35 +1,33 @@
-/* Runs each test in a process of its own, and prints a line with a hash for each of its trials. */
+/* Runs the trials of a test, and prints a hash for each. */
 
 #include "runtime.h"
+#include "system.h"
 
 #include <setjmp.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+
+#ifndef TRACE
+#define TRACE 0
+#endif
 
 enum {
-  SLOTS = 64,
-  ARENA_BYTES = 32 << 20,
-  FENCE_BYTES = 1 << 16,
   MARGIN_BYTES = 64, /* Watched on both sides of a buffer, for stray stores. */
-  LARGEST_INDEX = 120000,
-  MOST_ITERATIONS = 200000,
-  MOST_ATTEMPTS = 30,
-  CPU_SECONDS = 10
+  LARGEST_INDEX = ARENA_BYTES < 1 << 20 ? 8000 : 120000,
+  MOST_ITERATIONS = ARENA_BYTES < 1 << 20 ? 10000 : 80000,
+  MOST_ATTEMPTS = 30
 };
+
+enum ending { RUNNING, CHECK_FAILED, REJECTED };
 
 struct region {
   char *begin, *end;
   enum contents contents;
 };
 
-static char *arenas[SLOTS]; /* Each between two unmapped fences. */
+char pointer_pool[sizeof pointer_pool];
 static uint64_t random_state;
-static int tracing, attempt;
+static int attempt;
 static jmp_buf trial_end;
 
 static struct {
@@ -80,8 +78,8 @@ long draw_side(void) {
 }
 
 long traced(const char *name, long value) {
-  if (tracing)
-    fprintf(stderr, "  %s = %ld\n", name, value);
+  if (TRACE)
+    printf("\n  %s = %ld", name, value);
   return value;
 }
 
@@ -98,14 +96,18 @@ void observe_real(double value) {
 void fail(int check, long value) {
   observe((uint64_t)traced("failed check", check));
   observe((uint64_t)traced("failed on", value));
-  longjmp(trial_end, 1);
+  longjmp(trial_end, CHECK_FAILED);
 }
 
-int iterate(void) { return ++trial.iterations <= MOST_ITERATIONS; }
+void require(int condition) {
+  if (!condition)
+    longjmp(trial_end, REJECTED);
+}
 
-int touch(int slot, double index) {
-  if (index < -LARGEST_INDEX || index > LARGEST_INDEX)
-    return 0;
+void iterate(void) { require(++trial.iterations <= MOST_ITERATIONS); }
+
+void touch(int slot, double index) {
+  require(index >= -LARGEST_INDEX && index <= LARGEST_INDEX);
   long *first = &trial.touched[slot].first, *end = &trial.touched[slot].end;
   const long at = (long)index;
   if (*first == *end)
@@ -114,11 +116,14 @@ int touch(int slot, double index) {
     *first = at;
   if (at >= *end)
     *end = at + 1;
-  return 1;
+}
+
+void *if_touched(int slot, void *object) {
+  return trial.touched[slot].first == trial.touched[slot].end ? NULL : object;
 }
 
 void touch_checked(int slot, double index) {
-  if (index >= 0)
+  if (index >= 0 && index <= LARGEST_INDEX)
     touch(slot, index);
 }
 
@@ -135,33 +140,54 @@ long draw_length(int slot) {
 /* Between -1 and 1, with every bit of the significand in use. */
 static double random_real(void) { return (double)(int64_t)random_bits() * 0x1p-63; }
 
-static size_t unit_of(enum contents contents) {
-  return contents == BYTES ? 1 : contents == DOUBLES ? 8 : 4;
+static float short_real(void) { return (float)(int8_t)random_bits() * 0x1p-7f; }
+
+static int holds_floats(enum contents contents) {
+  return contents == FLOATS || contents == SHORT_FLOATS;
+}
+
+static int holds_doubles(enum contents contents) {
+  return contents == DOUBLES || contents == SHORT_DOUBLES;
+}
+
+/* How many bytes to take at once, with LEFT to go. */
+static size_t unit_of(enum contents contents, ptrdiff_t left) {
+  if (contents == BYTES)
+    return left < 8 ? 1 : 8;
+  return holds_doubles(contents) ? 8 : 4;
 }
 
 void adopt(void *object, size_t size, enum contents contents) {
-  char *begin = object;
-  trial.regions[trial.region_count++] = (struct region){begin, begin + size, contents};
-  for (char *at = begin; at < begin + size; at += unit_of(contents)) {
-    if (contents == FLOATS)
-      *(float *)at = (float)random_real();
-    else if (contents == DOUBLES)
-      *(double *)at = random_real();
+  char *const begin = object, *const end = begin + size;
+  trial.regions[trial.region_count++] = (struct region){begin, end, contents};
+  for (char *at = begin; at < end; at += unit_of(contents, end - at)) {
+    if (holds_floats(contents))
+      *(float *)at = contents == FLOATS ? (float)random_real() : short_real();
+    else if (holds_doubles(contents))
+      *(double *)at = contents == DOUBLES ? random_real() : short_real();
     else if (contents == INDICES)
       *(int *)at = (int)draw(0, INDEX_RANGE - 1);
+    else if (end - at >= 8)
+      memcpy(at, &(uint64_t){random_bits()}, 8);
     else
       *at = (char)random_bits();
   }
 }
 
 static void observe_region(const struct region *region) {
-  for (char *at = region->begin; at < region->end; at += unit_of(region->contents)) {
-    if (region->contents == FLOATS)
+  const enum contents contents = region->contents;
+  for (char *at = region->begin; at < region->end; at += unit_of(contents, region->end - at)) {
+    uint64_t bits;
+    if (holds_floats(contents))
       observe_real(*(float *)at);
-    else if (region->contents == DOUBLES)
+    else if (holds_doubles(contents))
       observe_real(*(double *)at);
+    else if (contents == INDICES)
+      observe((uint64_t) * (int *)at);
+    else if (region->end - at >= 8)
+      observe(*(uint64_t *)memcpy(&bits, at, 8));
     else
-      observe(region->contents == INDICES ? (uint64_t) * (int *)at : (uint64_t)*at);
+      observe((uint64_t)*at);
   }
 }
 
@@ -188,6 +214,7 @@ static char *place_in_family(int family, long first, long end, long size) {
 void *buffer(int slot, enum contents contents, size_t element_size, int family) {
   const long size = (long)element_size;
   const long first = trial.touched[slot].first * size, end = trial.touched[slot].end * size;
+  require(slot < SLOTS && end - first < ARENA_BYTES / 4 - 2 * MARGIN_BYTES);
   char *arena = arenas[slot];
   char *zero = one_in(3) ? arena - first : arena + ARENA_BYTES - end;
   if (family && draw(0, 99) < trial.overlap_percent) {
@@ -213,9 +240,14 @@ static int run_attempt(const struct test *test) {
   memset(&trial, 0, sizeof trial);
   trial.overlap_percent = one_in(3) ? draw(30, 90) : 0;
   trial.short_percent = one_in(3) ? draw(20, 60) : 0;
-  if (setjmp(trial_end))
+  switch (setjmp(trial_end)) {
+  case CHECK_FAILED:
     return 1;
-  return test->driver();
+  case REJECTED:
+    return 0;
+  default:
+    return test->driver();
+  }
 }
 
 /* Prints "-" if every attempt was rejected. */
@@ -225,6 +257,7 @@ static void run_trial(const struct test *test, int number) {
     random_state = mix(random_state + (uint64_t)*letter);
   for (attempt = 0; attempt < MOST_ATTEMPTS; attempt++)
     if (run_attempt(test)) {
+      stop_recording();
       for (int i = 0; i < trial.region_count; i++)
         observe_region(&trial.regions[i]);
       printf(" %08x", (unsigned)trial.hash);
@@ -235,41 +268,12 @@ static void run_trial(const struct test *test, int number) {
 
 static void run_test(const struct test *test) {
   printf("%s", test->name);
-  const pid_t child = fork();
-  if (child == 0) {
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    setrlimit(RLIMIT_CPU, &(struct rlimit){CPU_SECONDS, CPU_SECONDS + 1});
-    for (int number = 0; number < test->trials; number++)
-      run_trial(test, number);
-    _exit(0);
-  }
-  int status;
-  if (child < 0 || waitpid(child, &status, 0) < 0) {
-    perror("cannot run a test");
-    exit(1);
-  }
-  if (WIFSIGNALED(status))
-    printf(" died:signal-%d", WTERMSIG(status));
-  else if (WEXITSTATUS(status))
-    printf(" died:status-%d", WEXITSTATUS(status));
+  for (int number = 0; number < test->trials; number++)
+    run_trial(test, number);
   printf("\n");
 }
 
-int main(int argc, char **argv) {
-  (void)argv;
-  tracing = argc > 1;
+int main(void) {
   setvbuf(stdout, NULL, _IONBF, 0);
-  const size_t stride = ARENA_BYTES + FENCE_BYTES;
-  char *memory = mmap(NULL, SLOTS * stride + FENCE_BYTES, PROT_NONE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  for (int slot = 0; slot < SLOTS; slot++) {
-    arenas[slot] = memory + FENCE_BYTES + slot * stride;
-    if (memory == MAP_FAILED || mprotect(arenas[slot], ARENA_BYTES, PROT_READ | PROT_WRITE)) {
-      perror("cannot map the buffers");
-      return 1;
-    }
-  }
-  for (const struct test *test = tests; test->name; test++)
-    run_test(test);
-  return 0;
+  return run_each_test(run_test);
 }

@@ -1,16 +1,20 @@
-"""Building and running a file of cases."""
+"""Building and running a file of cases, on this machine or on an emulated board."""
 
+import re
 import shlex
 import shutil
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 
-from .case import Case, driver_file, kernel_file
+from .case import Case, Dialect, driver_file
+from .generators import C
 
-RUNTIME_FILES = [Path(__file__).with_name(name) for name in ("runtime.c", "runtime.h")]
-TIME_LIMIT_SECONDS = 300
+RUNTIME_SOURCES = ["runtime.c", "system.c"]
+RUNTIME_FLAGS = ["-O2", "-fno-strict-aliasing"]
+TIME_LIMIT_SECONDS = 900
 
 # For each case by name, a word for each trial: a hash, "-" if none ran, or "died:" and a cause.
 Results = dict[str, list[str]]
@@ -19,51 +23,78 @@ Results = dict[str, list[str]]
 class CommandError(Exception):
     """A program could not be run, or failed. The text has the command and what it printed."""
 
+    def __init__(self, message: str, output: str = "") -> None:
+        super().__init__(message)
+        self.output = output  # Its standard output.
+
 
 def run(command: Sequence[str], directory: Path) -> subprocess.CompletedProcess[str]:
-    try:
-        return subprocess.run(
-            command,
-            cwd=directory,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIME_LIMIT_SECONDS,
-            check=True,
-        )
-    except subprocess.CalledProcessError as error:
-        raise CommandError(f"{shlex.join(command)}\n{error.stderr}".rstrip()) from error
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise CommandError(f"{shlex.join(command)}\n{error}") from error
+    # Compilers and tests write a word at a time, and through a pipe each would wake this process.
+    with (
+        TemporaryFile("w+", errors="replace") as out,
+        TemporaryFile("w+", errors="replace") as err,
+    ):
+        try:
+            status = subprocess.call(
+                command,
+                cwd=directory,
+                stdin=subprocess.DEVNULL,
+                stdout=out,
+                stderr=err,
+                timeout=TIME_LIMIT_SECONDS,
+            )
+            problem = f"exit status {status}" if status else ""
+        except (OSError, subprocess.TimeoutExpired) as error:
+            problem = str(error)
+        out.seek(0)
+        err.seek(0)
+        output, errors = out.read(), err.read()
+    if problem:
+        raise CommandError(f"{shlex.join(command)}\n{errors.rstrip() or problem}", output)
+    return subprocess.CompletedProcess(command, 0, output, errors)
 
 
-def write_sources(cases: Sequence[Case], directory: Path) -> None:
+def write_sources(cases: Sequence[Case], directory: Path, dialect: Dialect = C) -> None:
     directory.mkdir(parents=True, exist_ok=True)
-    (directory / "kernel.c").write_text(kernel_file(cases))
+    (directory / dialect.file).write_text(dialect.kernel_file(cases))
     (directory / "driver.c").write_text(driver_file(cases))
-    for path in RUNTIME_FILES:
-        shutil.copy(path, directory)
+    for name in [*RUNTIME_SOURCES, "runtime.h", "system.h"]:
+        shutil.copy(Path(__file__).with_name(name), directory)
 
 
 @dataclass(frozen=True)
 class Toolchain:
-    cc: list[str]
-    runtime_object: Path
+    cc: Sequence[str]
+    runtime: Path  # A directory for the objects of the runtime.
+    link_flags: Sequence[str] = ()
+    emulator: Sequence[str] = ()
 
-    @staticmethod
-    def prepare(cc: list[str], directory: Path) -> "Toolchain":
-        source = str(RUNTIME_FILES[0])
-        run([*cc, "-O2", "-fno-strict-aliasing", "-c", source, "-o", "runtime.o"], directory)
-        return Toolchain(cc, directory / "runtime.o")
+    def build_runtime(self) -> None:
+        write_sources([], self.runtime)
+        run([*self.cc, *RUNTIME_FLAGS, "-c", *RUNTIME_SOURCES], self.runtime)
 
     def compile(self, directory: Path, source: str, flags: Sequence[str]) -> str:
         """Returns the compiler's diagnostics."""
         return run([*self.cc, *flags, "-c", source], directory).stderr
 
-    def execute(self, directory: Path, link_flags: Sequence[str] = ()) -> Results:
-        """Links and runs the kernel and the driver that were last compiled in DIRECTORY."""
-        objects = ["kernel.o", "driver.o", str(self.runtime_object)]
-        run([*self.cc, *link_flags, *objects, "-lm", "-o", "test"], directory)
-        lines = run(["./test"], directory).stdout.splitlines()
-        return {name: trials for name, *trials in map(str.split, lines)}
+    def link_command(self, inputs: Sequence[str], dialect: Dialect, output: str) -> list[str]:
+        return [*self.cc, *self.link_flags, *inputs, *dialect.libraries, "-lm", "-o", output]
+
+    def execute(self, directory: Path, dialect: Dialect) -> Results:
+        """Links and runs the kernel and the driver that were last compiled in DIRECTORY.
+
+        On a board a crash ends the run, so the cases after it have no results.
+        """
+        runtime = [str((self.runtime / name).with_suffix(".o")) for name in RUNTIME_SOURCES]
+        run(self.link_command(["kernel.o", "driver.o", *runtime], dialect, "test"), directory)
+        try:
+            output = run([*self.emulator, "./test"], directory).stdout
+        except CommandError as error:
+            if not self.emulator or not error.output:
+                raise
+            # The C library may print a report of its own after the last trial.
+            output = re.sub(
+                r"(?s)(.*_\d+_\d+(?: [0-9a-f]{8}| -)*).*", r"\1 died:crash", error.output
+            )
+        rows = (line.split() for line in output.splitlines())
+        return {row[0]: row[1:] for row in rows if row}

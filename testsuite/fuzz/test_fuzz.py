@@ -1,5 +1,7 @@
 """scripts/fuzz must make sound programs, notice a plugin that does harm, and explain bad input."""
 
+import os
+import platform
 import subprocess
 import unittest
 from pathlib import Path
@@ -15,17 +17,21 @@ for word; do
   case $word in
     -fplugin=*) loaded=yes ;;
     -fplugin-arg-*) ;;
-    kernel.c) source=$word ;;
+    kernel.c | reduced.c) source=$word ;;
     *) set -- "$@" "$word" ;;
   esac
 done
 if [ "$loaded" ] && [ "$source" ]; then
-  cp kernel.c harmed.c && HARM
+  cp $source harmed.c && HARM
   source=harmed.c
-  case " $* " in *" -c "*) set -- "$@" -o kernel.o ;; esac
+  case " $* " in *" kernel.o "*) ;; *" -c "*) set -- "$@" -o kernel.o ;; esac
 fi
 exec gcc $source "$@" -O0
 """
+
+
+def remark(text: str) -> str:
+    return f"echo 'loop_1_0:3:1: optimized: cleave: {text}' >&2"
 
 
 class FuzzTest(unittest.TestCase):
@@ -48,9 +54,9 @@ class FuzzTest(unittest.TestCase):
         return done.returncode, done.stdout + done.stderr
 
     def test_programs_have_no_undefined_behaviour(self) -> None:
-        status, output = self.fuzz("--sanitize", "--functions", "30")
+        status, output = self.fuzz("--sanitize", "--functions", "60")
         self.assertEqual(status, 0, output)
-        self.assertRegex(output, r"30 functions, 0 transformed, 4\d\d trials, 0 failed")
+        self.assertRegex(output, r"60 functions, 0 transformed, \d{3} trials, 0 failed")
 
     def test_a_wrong_result_is_saved_alone_and_can_be_reproduced(self) -> None:
         harm = r"sed -i '/^void moving_bound_1_1/,/^}/s/0\.5f/0.4999999f/' harmed.c"
@@ -69,6 +75,32 @@ class FuzzTest(unittest.TestCase):
         self.assertEqual(status, 1, output)
         self.assertIn("died:signal-11", output)
 
+    def test_a_repeated_volatile_read_is_a_failure(self) -> None:
+        if platform.machine() != "x86_64":
+            self.skipTest("accesses are recorded only on x86")
+        harm = "sed -i 's/^done:/done: *(volatile char *)DEVICE;/' harmed.c"
+        status, output = self.fuzz("--generator", "device", harm=harm)
+        self.assertEqual(status, 1, output)
+        self.assertIn("3 failed", output)
+
+    def test_reduction_keeps_the_fault_and_admits_no_undefined_behaviour(self) -> None:
+        harm = r"sed -i 's/observe(total/observe(1 + total/' harmed.c"
+        self.fuzz("--generator", "moving_bound", "--functions", "1", harm=harm)
+        (saved,) = (self.directory / "found").iterdir()
+        subprocess.check_call(["gcc", "-c", "driver.c", "runtime.c", "system.c"], cwd=saved)
+        head = (saved / "reduced.c").read_text().partition("{")[0]
+        for body, interesting in [
+            ("unsigned total = n; observe(total);", True),
+            ("observe(n);", False),
+            ("unsigned total; observe(total);", False),
+            ("int total = 2147483647; total += n + 1 > 0; observe(total);", False),
+        ]:
+            with self.subTest(body):
+                (saved / "reduced.c").write_text(f"{head}{{ {body} }}\n")
+                environment = os.environ | {"CASE": str(saved)}
+                status = subprocess.call("./interesting", cwd=saved, env=environment)
+                self.assertEqual(status == 0, interesting)
+
     def test_a_compiler_failure_is_traced_to_its_function(self) -> None:
         harm = "! grep -q loop_1_2 harmed.c || { echo 'internal compiler error' >&2; exit 4; }"
         status, output = self.fuzz("--generator", "loop", harm=harm)
@@ -77,19 +109,23 @@ class FuzzTest(unittest.TestCase):
         self.assertIn("1 failed", output)
 
     def test_remarks_are_counted_by_kind(self) -> None:
-        harm = "echo 'f:3:1: optimized: cleave: distributed into 2 loops, reordered' >&2"
-        status, output = self.fuzz("--min-transformed", "33", harm=harm)
+        harm = remark("distributed into 2 loops, reordered the statements")
+        status, output = self.fuzz("--generator", "loop", "--min-transformed", "33", harm=harm)
         self.assertEqual(status, 0, output)
-        self.assertIn("1 distributed, 1 reordered, 0 split", output)
+        self.assertIn("force: 1 distributed, 1 reordered, 0 split", output)
+        self.assertIn("default: 0 distributed", output)
+        self.assertRegex(output, r"\nloop +0 of 0 +1 of 3\n")
 
     def test_transforming_too_little_is_a_failure(self) -> None:
-        status, output = self.fuzz("--min-transformed", "1")
+        status, output = self.fuzz("--min-transformed", "1", "--min-forced", "2")
         self.assertEqual(status, 1, output)
         self.assertIn("fewer than 1% of the functions were transformed", output)
+        self.assertIn("fewer than 2% of the functions under force were transformed", output)
 
     def test_a_required_kind_must_occur(self) -> None:
-        harm = "echo 'f:3:1: optimized: cleave: distributed into 2 loops' >&2"
-        status, output = self.fuzz("--require", "distributed", "jammed", harm=harm)
+        harm = remark("distributed into 2 loops")
+        required = ["--require", "distributed", "jammed"]
+        status, output = self.fuzz("--generator", "loop", *required, harm=harm)
         self.assertEqual(status, 1, output)
         self.assertIn("FAIL: nothing was jammed", output)
 
@@ -98,6 +134,7 @@ class FuzzTest(unittest.TestCase):
             (["--plugin", "absent.so"], "there is no plugin absent.so"),
             (["--generator", "nests"], "checked_nest"),
             (["--batches", "0"], "at least 1"),
+            (["--board", "m0"], "cortex-m0"),
             (["--cc", "absent-cc"], "absent-cc"),
             (["--flags=-fabsent"], "-fabsent"),
         ]:

@@ -2,23 +2,49 @@
 
 from typing import NamedTuple
 
-from ..case import Generator
-from . import addresses, loops, moving_bounds, nests, relations, reused_storage
+from ..case import Dialect, Generator
+from . import (
+    addresses,
+    fortran,
+    fused,
+    idioms,
+    loops,
+    moving_bounds,
+    nests,
+    relations,
+    reused_storage,
+    vectors,
+)
+
+C = Dialect("kernel.c")
+FUSED_C = Dialect("kernel.c", fused=True)
+CXX = Dialect("kernel.cc", prelude=vectors.PRELUDE, libraries=("-lstdc++",))
+FORTRAN = Dialect("kernel.f90", libraries=("-lgfortran",))
 
 
 class Entry(NamedTuple):
     generate: Generator
-    weight: int  # Its share of the functions in a batch.
+    weight: int  # Its share of the functions.
+    dialect: Dialect = C  # All the functions of a batch have the same.
 
 
 # A name becomes part of C identifiers.
 GENERATORS = {
-    "loop": Entry(loops.generate, 16),
-    "nest": Entry(nests.generate, 14),
-    "checked_loop": Entry(loops.generate_checked, 5),
-    "checked_nest": Entry(nests.generate_checked, 3),
+    "loop": Entry(loops.generate, 26),
+    "nest": Entry(nests.generate, 10),
+    "perfect_nest": Entry(nests.generate_perfect, 3),
+    "checked_loop": Entry(loops.generate_checked, 8),
+    "checked_nest": Entry(nests.generate_checked, 2),
+    "idiom": Entry(idioms.generate, 40),
     "moving_bound": Entry(moving_bounds.generate, 2),
+    "moving_nest": Entry(moving_bounds.generate_nest, 4),
     "reused_storage": Entry(reused_storage.generate, 1),
-    "relations": Entry(relations.generate, 2),
-    "address": Entry(addresses.generate, 4),
+    "volatile_loop": Entry(idioms.generate_volatile, 6),
+    "relations": Entry(relations.generate, 36),
+    "address": Entry(addresses.generate, 26),
+    "device": Entry(addresses.generate_recorded, 26),
+    "fused_loop": Entry(fused.generate_loop, 4, FUSED_C),
+    "fused_nest": Entry(fused.generate_nest, 2, FUSED_C),
+    "vector": Entry(vectors.generate, 2, CXX),
+    "fortran": Entry(fortran.generate, 2, FORTRAN),
 }

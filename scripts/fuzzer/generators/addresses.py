@@ -8,15 +8,6 @@ TYPES = ["uint8_t", "int8_t", "uint16_t", "int16_t", "uint32_t", "uint32_t", "ui
 # Around the reach of the short and the long offsets of each target.
 GAPS = [0, 0, 0, 3, 24, 60, 120, 250, 1020, 2040, 4090]
 
-# A board defines these as a piece of its RAM.
-DEVICE = """#ifndef DEVICE
-#include <sys/mman.h>
-#define DEVICE 0x70013000u
-#define MAP_DEVICE(size) mmap((void *)DEVICE, size, PROT_READ | PROT_WRITE, \\
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0)
-#endif
-"""
-
 # Each is from 0 to 7 for the values that the driver draws, and {k} from -2 to 2. Several get there
 # only by wrapping: `big` is just below 2 to the 32 and `byte` just below 256.
 INDICES = [
@@ -39,8 +30,11 @@ ARGUMENTS = "draw(2, 5), draw(2, 5), draw(2, 5), -draw(1, 2), -draw(1, 2), draw(
 
 
 class Writer:
-    def __init__(self, name: str, rng: Random) -> None:
+    def __init__(self, name: str, rng: Random, recorded: bool = False) -> None:
         self.name = name
+        # Whether accesses to the device are recorded. Then each must be one instruction at any
+        # level, which rules out bit-fields, packed members and compound assignments.
+        self.recorded = recorded
         self.rng = rng
         self.type = f"struct {name}_s"
         self.fields = [rng.choice(TYPES) for _ in range(rng.randint(3, 9))]
@@ -58,6 +52,8 @@ class Writer:
             "integer",
         ]
         self.objects = rng.sample(objects, rng.randint(1, 3))
+        if recorded:
+            self.objects = [*rng.sample(objects[-4:], rng.randint(1, 2)), *self.objects[:1]]
         self.values = [f"v{n}" for n in range(rng.choice([1, 2, 3, 10]))]
         self.loops = 0
 
@@ -79,7 +75,7 @@ class Writer:
                 members.insert(rng.randint(0, n * len(members)), f"uint8_t gap{n}[{gap}];")
         lines = "".join(f"  {member}\n" for member in members)
         return (
-            f"{DEVICE}{self.type} {{\n{lines}}};\n"
+            f"{self.type} {{\n{lines}}};\n"
             f"extern {self.type} {name}_global, {name}_pair[2];\n{self.signature()};"
         )
 
@@ -104,18 +100,17 @@ class Writer:
         if base in ("DEVICE", "integer") or rng.random() < 0.45:
             return self.field()
         first, second = self.index(), self.index()
-        return rng.choice(
-            [
-                f"{base}.row[{first}]",
-                f"*({base}.row + ({first}))",
-                f"{base}.grid[{first}][{second}]",
-                f"{base}.grid[{first}][{second}]",
-                f"{base}.ring[{first}].{rng.choice('aabbcd')}",
-                f"{base}.ring[{first}].{rng.choice('ab')}",
-                f"{base}.packed[{first}].{rng.choice('ab')}",
-                f"{base}.both.{rng.choice(['word', 'half'])}[{first}]",
-            ]
-        )
+        places = [
+            f"{base}.row[{first}]",
+            f"*({base}.row + ({first}))",
+            f"{base}.grid[{first}][{second}]",
+            f"{base}.grid[{first}][{second}]",
+            f"{base}.ring[{first}].{rng.choice('ab' if self.recorded else 'aabbcd')}",
+            f"{base}.ring[{first}].{rng.choice('ab')}",
+            f"{base}.packed[{first}].{rng.choice('a' if self.recorded else 'ab')}",
+            f"{base}.both.{rng.choice(['word', 'half'])}[{first}]",
+        ]
+        return rng.choice(places)
 
     def simple_statement(self) -> str:
         rng = self.rng
@@ -124,7 +119,7 @@ class Writer:
             f"{value} = {value} * 3 + {self.place()};": 10,
             f"{self.place()} = {value};": 8,
             f"{self.place()} = {rng.choice([0, 1, 0x41, 0x7001, 0x70013004])};": 4,
-            f"{self.place()} {rng.choice('|^+')}= {value};": 5,
+            f"{self.place()} {rng.choice('|^+')}= {value};": 0 if self.recorded else 5,
             f"observe({value});": 2,
             f"observe(*(const volatile uint8_t *){self.name}_pass(&{self.field()}));": 1,
             f'__asm__ volatile("" : "+m"({self.field()}));': 1,
@@ -175,11 +170,13 @@ class Writer:
 
     def driver(self) -> str:
         name, size = self.name, f"sizeof({self.type})"
+        record = f"record_device({size});" if self.recorded else ""
         return f"""  MAP_DEVICE({size});
   adopt((void *)DEVICE, {size}, BYTES);
   adopt(&{name}_global, {size}, BYTES);
   adopt({name}_pair, 2 * {size}, BYTES);
   {self.type} *objects[] = {{&{name}_global, {name}_pair, {name}_pair + 1}};
+  {record}
   {name}(objects[draw(0, 2)], objects[draw(0, 2)], DEVICE, {ARGUMENTS});
   return 1;"""
 
@@ -187,3 +184,8 @@ class Writer:
 def generate(name: str, rng: Random) -> Case:
     writer = Writer(name, rng)
     return Case(name, writer.interface(), writer.kernel(), writer.driver(), trials=8)
+
+
+def generate_recorded(name: str, rng: Random) -> Case:
+    writer = Writer(name, rng, recorded=True)
+    return Case(name, writer.interface(), writer.kernel(), writer.driver(), trials=4)

@@ -25,9 +25,9 @@ HEADERS = {
 }
 EXTREME_BASES = {
     "int": ["INT32_MIN", "INT32_MAX - ({n} > 20 ? {n} : 20)"],
-    "long": ["INT64_MIN", "INT64_MAX - ({n} > 20 ? {n} : 20)"],
+    "long": ["-__LONG_MAX__ - 1", "__LONG_MAX__ - ({n} > 20 ? {n} : 20)"],
     "unsigned": ["-draw(0, 2 * {n})", "INT32_MAX - draw(0, {n})"],
-    "size_t": ["-draw(0, 2 * {n})", "INT64_MAX - draw(0, {n})"],
+    "size_t": ["-draw(0, 2 * {n})", "__LONG_MAX__ - draw(0, {n})"],
 }
 # Subscripts, by how often each is used. {o} is the counter with a small offset.
 SUBSCRIPTS = {

@@ -9,7 +9,20 @@ from random import Random
 
 from ..case import Case
 from .counters import Counters
-from .program import Access, Array, If, Layout, Loop, Node, Program, Statement, Value, chance, plus
+from .program import (
+    Access,
+    Array,
+    Element,
+    If,
+    Layout,
+    Loop,
+    Node,
+    Program,
+    Statement,
+    Value,
+    chance,
+    plus,
+)
 from .render import render
 from .values import (
     INDEX,
@@ -27,11 +40,11 @@ GLOBAL_ELEMENTS = 3000
 
 
 class LoopBuilder:
-    def __init__(self, name: str, rng: Random, checked: bool) -> None:
+    def __init__(self, name: str, rng: Random, checked: bool = False) -> None:
         self.rng = rng
         self.program = Program(name)
         self.arithmetic = Arithmetic(rng, self.operand)
-        self.elements = choose_elements(rng)
+        self.elements = self.choose_elements()
         self.checked_share = rng.choice([0.4, 1.0]) if checked else 0.0
         self.global_share = 0.0 if checked else rng.choice([0, 0, 0, 0, 0.3, 1])
         self.counters = Counters(self.program, rng, negative_subscripts=not self.global_share)
@@ -46,6 +59,9 @@ class LoopBuilder:
         # Scalars that statements may read. Those also in `pending` are set later in the body.
         self.scalars = [self.new_scalar() for _ in range(rng.choice([0, 0, 0, 1, 2]))]
         self.pending = list(self.scalars)
+
+    def choose_elements(self) -> list[Element]:
+        return choose_elements(self.rng)
 
     def new_array(self) -> Array:
         layout = Layout.GLOBAL if chance(self.rng, self.global_share) else Layout.FLAT
@@ -174,8 +190,9 @@ class LoopBuilder:
         then = self.statements(self.rng.choice([1, 1, 2]))
         return If(condition, then, self.statements(self.rng.choice([0, 0, 1])), on_counters)
 
-    def statements(self, count: int) -> list[Node]:
-        makers: dict[Callable[[], Node], int] = {
+    def makers(self) -> dict[Callable[[], Node], int]:
+        """The kinds of statement, and how often each is made."""
+        return {
             self.store: 36,
             self.array_recurrence: 18,
             self.set_scalar: 18,
@@ -188,10 +205,13 @@ class LoopBuilder:
             self.jump: 2,
             self.branch: 10,
         }
+
+    def statements(self, count: int) -> list[Node]:
+        makers = self.makers()
         return [make() for make in self.rng.choices(list(makers), list(makers.values()), k=count)]
 
     def loop(self) -> list[Node]:
-        body = self.statements(self.rng.choice([0, 1, 1, 2, 2, 3, 4, 6]))
+        body = self.statements(self.rng.choice([0, 1, 1, 1, 1, 2, 2, 2, 3, 5]))
         body.append(self.store() if chance(self.rng, 0.6) else self.array_recurrence())
         while self.pending:
             body.append(self.set_scalar())
@@ -210,7 +230,7 @@ class LoopBuilder:
     def build(self) -> Program:
         """Mostly one loop. A second shares its arrays and scalars, and both may be repeated."""
         loops = self.loop()
-        if chance(self.rng, 0.15):
+        if chance(self.rng, 0.08):
             loops = [Loop("", loops), Loop("", self.loop())]
         if chance(self.rng, 0.1):
             call = [Statement("observe(round);")] if chance(self.rng, 0.5) else []
@@ -221,7 +241,7 @@ class LoopBuilder:
 
 
 def generate(name: str, rng: Random) -> Case:
-    return render(LoopBuilder(name, rng, checked=False).build(), rng)
+    return render(LoopBuilder(name, rng).build(), rng)
 
 
 def generate_checked(name: str, rng: Random) -> Case:

@@ -8,7 +8,20 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from ..case import Case
-from .program import Access, Array, If, Layout, Loop, Node, Program, Value, chance, control, plus
+from .program import (
+    Access,
+    Array,
+    Element,
+    If,
+    Layout,
+    Loop,
+    Node,
+    Program,
+    Value,
+    chance,
+    control,
+    plus,
+)
 from .render import render
 from .values import (
     Arithmetic,
@@ -39,13 +52,13 @@ class Scope:
 
 
 class NestBuilder:
-    def __init__(self, name: str, rng: Random, checked: bool) -> None:
+    def __init__(self, name: str, rng: Random, checked: bool = False, depth: int = 0) -> None:
         self.rng = rng
         self.checked = checked
         self.program = Program(name)
-        self.elements = choose_elements(rng)
+        self.elements = self.choose_elements()
         self.type = rng.choice(["int", "int", "int", "long", "unsigned", "size_t"])
-        self.depth = rng.choice([2, 2, 2, 3, 3, 3, 4])
+        self.depth = depth or rng.choices([2, 3, 4], [14, 5, 1])[0]
         self.margin = rng.choice([0, 0, 1, 1, 2])  # Loops keep this far from the arrays' edges.
         self.wildness = rng.choice([0, 0.05, 0.25])  # How often an access strays from home.
         self.restrict = chance(rng, 0.3)
@@ -64,6 +77,9 @@ class NestBuilder:
         # Declarations ahead of the whole nest, and the uses of their last values.
         self.before: list[Node] = []
         self.after: list[Node] = []
+
+    def choose_elements(self) -> list[Element]:
+        return choose_elements(self.rng)
 
     def choose_sizes(self) -> dict[str, str]:
         """The size that bounds each counter."""
@@ -313,8 +329,27 @@ class NestBuilder:
         return self.program
 
 
+class PerfectNestBuilder(NestBuilder):
+    """Three loops with statements in the innermost alone, which is what `force` tiles."""
+
+    def __init__(self, name: str, rng: Random) -> None:
+        super().__init__(name, rng, depth=3)
+        self.has_conditional_loops = False
+
+    def loop(self, scope: Scope, level: int, depth: int) -> list[Node]:
+        inner = Scope((*scope.counters, COUNTERS[level]))
+        header = self.header(COUNTERS[level], scope)
+        if level + 1 == depth:
+            return [Loop(header, self.stores(inner, [1, 1, 1, 2]))]
+        return [Loop(header, self.loop(inner, level + 1, depth))]
+
+
 def generate(name: str, rng: Random) -> Case:
-    return render(NestBuilder(name, rng, checked=False).build(), rng)
+    return render(NestBuilder(name, rng).build(), rng)
+
+
+def generate_perfect(name: str, rng: Random) -> Case:
+    return render(PerfectNestBuilder(name, rng).build(), rng)
 
 
 def generate_checked(name: str, rng: Random) -> Case:

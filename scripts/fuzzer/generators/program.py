@@ -44,6 +44,8 @@ class Array:
     restrict: bool = False
     # Whether every access is checked against the parameter NAME_length. Flat arrays only.
     checked: bool = False
+    # Whether the checks are those of std::vector::at. C++ only.
+    vector: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Access:
         return index
 
     def text(self) -> str:
+        if self.array.vector:
+            return f"{self.array.name}.at({self.flat_index()})"
         indices = [self.flat_index()] if self.array.layout is Layout.FLAT else self.subscripts
         return self.array.name + "".join(f"[{index}]" for index in indices)
 
@@ -96,6 +100,7 @@ class Loop:
     body: list["Node"]
     # The header for the driver's walk, if the real one needs the arrays.
     walked_header: str = ""
+    footer: str = ""  # The end of a `do` loop.
 
 
 Node = Statement | If | Loop
@@ -117,6 +122,8 @@ class Program:
     body: list[Node] = field(default_factory=list)
     # The definitions of functions that the kernel calls.
     helpers: list[str] = field(default_factory=list)
+    # What the driver does just before it calls the kernel.
+    setup: list[str] = field(default_factory=list)
 
     def parameter(self, name: str, c_type: str, draw: str) -> str:
         """Declares NAME on its first use, and returns it."""
@@ -139,6 +146,10 @@ class Program:
 def control(text: str) -> Statement:
     """A statement on counters, which the kernel and the driver's walk both run."""
     return Statement(text, walked=text)
+
+
+def walked_only(text: str) -> Statement:
+    return Statement("", walked=text)
 
 
 def grouped(text: str) -> str:

@@ -273,16 +273,15 @@ def generate(name: str, rng: Random) -> Case:
     types += rng.sample([*NARROW, *WRAPPING, "int", "int", "int64_t"], 2)
     values = [Value(f"p{i}", NARROW.get(kind)) for i, (kind, _) in enumerate(parameters)]
     writer = Writer(rng, types, values)
-    writer.statements(rng.randint(5, 9), 2)
+    writer.statements(rng.randint(3, 7), rng.choice([1, 1, 2]))
     declared = ", ".join(f"{kind} p{i}" for i, (kind, _) in enumerate(parameters))
     signature = f"uint64_t {name}(char *pool, {declared})"
     body = "".join(f"  {line}\n" for line in writer.lines)
     kernel = f"{signature} {{\n  uint64_t path = 0;\n  int fuel = {FUEL};\n{body}  return path;\n}}"
     arguments = ", ".join(value for _, value in parameters)
-    driver = f"""  static char pool[1 << 19];
-  uint64_t all = 0;
+    driver = f"""  uint64_t all = 0;
   for (int input = 0; input < 65536; input++)
-    all = all * 1000003 + {name}(pool + (1 << 18), {arguments});
+    all = all * 1000003 + {name}(pointer_pool + sizeof pointer_pool / 2, {arguments});
   observe(all);
   return 1;"""
     return Case(name, f"{signature};", kernel, driver, trials=1)

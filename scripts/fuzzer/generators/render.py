@@ -1,11 +1,12 @@
 """Turns a Program into the C of its kernel and of its driver."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from random import Random
 
 from ..case import Case
-from .program import Access, Array, If, Layout, Loop, Node, Program, Statement, chance
+from .program import REALS, Access, Array, If, Layout, Loop, Node, Program, Statement, chance
 
 # Each leaves the function unless 0 <= index < length.
 CHECKS = [
@@ -14,6 +15,7 @@ CHECKS = [
     "if (__builtin_expect(!((size_t)({index}) < (size_t){length}), 0)) {leave}",
     "if ((long)({index}) < 0 || (long)({index}) >= (long){length}) {leave}",
 ]
+LARGEST_ELEMENT = 16  # In bytes.
 EXITS = ["fail({number}, 0);", "fail({number}, (long)({index}));", "return;"]
 
 
@@ -21,8 +23,15 @@ def indented(lines: Iterable[str]) -> Iterator[str]:
     return (f"  {line}" for line in lines)
 
 
-def block(head: str, lines: Iterable[str]) -> list[str]:
-    return [f"{head} {{".lstrip(), *indented(lines), "}"]
+def block(head: str, lines: Iterable[str], footer: str = "") -> list[str]:
+    return [f"{head} {{".lstrip(), *indented(lines), f"}} {footer}".rstrip()]
+
+
+def renamed(lines: Iterable[str], replacements: dict[str, str]) -> list[str]:
+    def replace(word: re.Match[str]) -> str:
+        return replacements.get(word[0], word[0])
+
+    return [re.sub(r"\w+", replace, line) for line in lines]
 
 
 class Renderer:
@@ -38,15 +47,23 @@ class Renderer:
             for number, element in enumerate(elements)
             if "{" in element.definition
         }
-        # The arguments that the kernel loads from a struct, as a C++ member function would.
+        # The parameters that the kernel loads through a pointer, null if it never gets to use them.
+        self.indirect: list[str] = []
+        # The arguments that it loads from a struct, as a C++ member function would.
         self.members = self.possible_members() if chance(rng, 0.2) else []
+        if not self.members and chance(rng, 0.2):
+            sizes = [p.name for p in program.parameters if p.type not in REALS]
+            self.indirect = [n for n in self.possible_members() if n in sizes and chance(rng, 0.6)]
 
     def type_of(self, array: Array) -> str:
         return self.records.get(array.element, array.element.definition)
 
     def arguments(self) -> dict[str, str]:
         """The declaration of each argument, by name."""
-        found = {p.name: f"{p.type} {p.name}" for p in self.program.parameters}
+        found = {
+            p.name: f"{p.type} {'*' * (p.name in self.indirect)}{p.name}"
+            for p in self.program.parameters
+        }
         for array in self.program.arrays:
             pointer = f"*{'restrict ' if array.restrict else ''}{array.name}"
             if array.layout is Layout.ROWS:
@@ -88,7 +105,7 @@ class Renderer:
 
     def checks(self, accesses: Iterable[Access]) -> Iterator[str]:
         for access in dict.fromkeys(accesses):
-            if access.array.checked:
+            if access.array.checked and not access.array.vector:
                 self.check_count += 1
                 index, length = access.flat_index(), f"{access.array.name}_length"
                 leave = self.exit.format(number=self.check_count, index=index)
@@ -99,9 +116,9 @@ class Renderer:
             match node:
                 case Statement():
                     yield from self.checks(node.accesses)
-                    yield node.text
+                    yield from node.text.splitlines()
                 case Loop():
-                    yield from block(node.header, self.code(node.body))
+                    yield from block(node.header, self.code(node.body), node.footer)
                 case If():
                     yield from self.checks(node.condition.accesses)
                     yield from block(f"if ({node.condition.text})", self.code(node.then))
@@ -111,11 +128,12 @@ class Renderer:
     def kernel(self) -> Iterator[str]:
         yield from (f"{declaration};" for declaration in self.globals())
         yield from self.program.helpers
-        body = list(self.code(self.program.body))
-        if self.members:
-            member = re.compile(rf"\b({'|'.join(self.members)})\b")
-            body = [member.sub(r"self->\1", line) for line in body]
-        yield from block(self.signature(), body)
+        yield from block(self.signature(), self.body())
+
+    def body(self) -> list[str]:
+        loads = {name: f"self->{name}" for name in self.members}
+        loads |= {name: f"(*{name})" for name in self.indirect}
+        return renamed(self.code(self.program.body), loads)
 
     def touch(self, access: Access) -> Iterator[str]:
         array = access.array
@@ -124,16 +142,16 @@ class Renderer:
             if array.layout is not Layout.FLAT:
                 for subscript, extent in zip(subscripts, (array.rows, *array.pitches), strict=True):
                     if extent:
-                        yield f"if ((size_t)({subscript}) >= (size_t){extent}) return 0;"
+                        yield f"require((size_t)({subscript}) < (size_t){extent});"
             index = Access(array, subscripts).flat_index()
             if array.layout is Layout.ROWS:  # Allocate whole rows.
                 row = " * ".join([f"(double)({subscripts[0]})", *array.pitches])
-                yield f"if (!touch({self.slot(array)}, {row})) return 0;"
+                yield f"touch({self.slot(array)}, {row});"
                 index = f"{row} + {' * '.join(array.pitches)} - 1"
             if array.checked:
                 yield f"touch_checked({self.slot(array)}, {index});"
             elif array.layout is not Layout.GLOBAL:
-                yield f"if (!touch({self.slot(array)}, {index})) return 0;"
+                yield f"touch({self.slot(array)}, {index});"
 
     def touches(self, accesses: Iterable[Access]) -> Iterable[str]:
         return dict.fromkeys(line for access in accesses for line in self.touch(access))
@@ -145,8 +163,8 @@ class Renderer:
                     yield from self.touches(node.accesses)
                     yield from node.walked.splitlines()
                 case Loop():
-                    body = ["if (!iterate()) return 0;", *self.walk(node.body)]
-                    yield from block(node.walked_header or node.header, body)
+                    body = ["iterate();", *self.walk(node.body)]
+                    yield from block(node.walked_header or node.header, body, node.footer)
                 case If(on_counters=True):
                     yield from block(f"if ({node.condition.text})", self.walk(node.then))
                     yield from block("else", self.walk(node.otherwise))
@@ -180,22 +198,31 @@ class Renderer:
             yield f'{p.type} {p.name} = traced("{p.name}", {p.draw});'
         for array in self.program.arrays:
             if array.layout is Layout.ROWS:
-                yield from (f"if ({pitch} <= 0) return 0;" for pitch in array.pitches)
-        yield from block("", self.walk(self.program.body))
+                yield from (f"require({pitch} > 0);" for pitch in array.pitches)
+        slots = {name: len(self.program.arrays) + 1 + n for n, name in enumerate(self.indirect)}
+        uses = {name: f"(touch({slot}, 0), {name})" for name, slot in slots.items()}
+        yield from block("", renamed(self.walk(self.program.body), uses))
         for array in self.program.arrays:
             yield from self.allocation(array)
         passed = [name for name in self.arguments() if name not in self.members]
+        passed = renamed(passed, {name: f"if_touched({n}, &{name})" for name, n in slots.items()})
         if self.members:
             passed.append(f"&(struct {self.program.name}_self){{{', '.join(self.members)}}}")
+        yield from self.program.setup
         yield f"{self.program.name}({', '.join(passed)});"
         yield "return 1;"
 
+    def case(self) -> Case:
+        arrays = [array for array in self.program.arrays if array.layout is Layout.GLOBAL]
+        elements = sum(array.rows * math.prod(map(int, array.pitches)) for array in arrays)
+        return Case(
+            self.program.name,
+            interface="\n".join(self.interface()),
+            kernel="\n".join(self.kernel()),
+            driver="\n".join(indented(self.driver())),
+            static_bytes=elements * LARGEST_ELEMENT,
+        )
+
 
 def render(program: Program, rng: Random) -> Case:
-    renderer = Renderer(program, rng)
-    return Case(
-        program.name,
-        interface="\n".join(renderer.interface()),
-        kernel="\n".join(renderer.kernel()),
-        driver="\n".join(indented(renderer.driver())),
-    )
+    return Renderer(program, rng).case()

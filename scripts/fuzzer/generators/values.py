@@ -38,6 +38,8 @@ RECORDS = [
         family="pun",
     ),
 ]
+# These overlap nothing, so an array that is only read keeps its short values.
+SHORT_REALS = [Element(t, (("", t),), f"SHORT_{t.upper()}S") for t in ("float", "float", "double")]
 INDEX = Element("int", (("", "int"),), "INDICES")
 
 
@@ -146,6 +148,30 @@ class Arithmetic:
             return statement("{0} = {0} < {1} ? {1} : {0};", target, value)
         operators = ["+=", "+=", "-="] + ([] if target.type in REALS else ["^="])
         return statement(f"{{}} {self.rng.choice(operators)} {{}};", target, value)
+
+
+class ExactArithmetic(Arithmetic):
+    """Arithmetic whose every product is exact, so that fusing it with a sum changes no bit.
+
+    A product is of two FACTORs, which are short reals, or has SIGN, which is 1 or -1.
+    """
+
+    def __init__(
+        self, rng: Random, operand: Callable[[], Value], factor: Callable[[], Value], sign: str
+    ) -> None:
+        super().__init__(rng, operand)
+        self.factor = factor
+        self.sign = sign
+
+    def mix(self, left: Value, right: Value, c_type: str) -> Value:
+        operands = converted(left, c_type), converted(right, c_type)
+        template = self.rng.choice(["({0} + {1})", "({0} * SIGN + {1})", "({1} - {0} * SIGN)"])
+        return combine(template.replace("SIGN", self.sign), c_type, *operands)
+
+    def expression(self, c_type: str) -> Value:
+        factors = [converted(self.factor(), c_type) for _ in range(2)]
+        product = combine("({} * {})", c_type, *factors)
+        return self.mix(self.operand(), product, c_type) if chance(self.rng, 0.5) else product
 
 
 def statement(template: str, *operands: Value) -> Statement:

@@ -1,0 +1,35 @@
+# Random programs, and mutants of the plugin; see docs/fuzzing.md. "scripts/fuzz --help" and
+# "scripts/mutate --help" list what FUZZFLAGS and MUTATEFLAGS may hold.
+
+.PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-prover fuzz-reduce mutate
+
+FUZZ = scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz --jobs $(JOBS)
+# Fuzzes the board $(1), whose plugin is in the folder $(2), from the seed $(3).
+fuzz_board = echo '== $(1)' && $(FUZZ) --board $(1) --plugin $(BUILD)/$(2)/cleave.so \
+  --failures $(BUILD)/$(2)/fuzz --batches 16 --functions 50 --seed $(3) --min-forced 34 \
+  $(FUZZFLAGS)
+
+check-fuzz: $(PLUGIN)
+	@$(RUN_TESTS) fuzz
+
+fuzz: $(PLUGIN)
+	@$(FUZZ) $(FUZZFLAGS)
+
+fuzz-prover: $(PLUGIN)
+	@$(FUZZ) --generator relations $(FUZZFLAGS)
+
+fuzz-campaign: $(PLUGIN)
+	@$(FUZZ) --batches 1010 --functions 100 --keep-going --min-forced 34 \
+	  --require distributed reordered split peeled interchanged jammed tiled versioned \
+	  unchecked folded answered rebased $(FUZZFLAGS)
+
+fuzz-boards: cross-plugins
+	@$(call fuzz_board,cortex-m0,arm,1)
+	@$(call fuzz_board,cortex-m4,arm,101)
+	@$(call fuzz_board,rv32imac,riscv,201)
+	@$(call fuzz_board,aarch64,aarch64,301)
+
+fuzz-reduce:
+	@test -x '$(CASE)/reduce' || { echo 'CASE must name a folder that the fuzzer wrote for a' \
+	  'failure in C or C++, such as CASE=$(BUILD)/fuzz/nest_17_4' >&2; exit 2; }
+	@'$(CASE)/reduce' --n $(JOBS)
