@@ -138,7 +138,7 @@ private:
 
   // STAY is taken while `room - pace * counter` is nonnegative, or while it is not zero.
   bool find_last_value(LoopId id, edge stay) {
-    const std::optional<std::vector<Comparison>> test = conditions_.comparisons(stay);
+    const std::optional<std::vector<SignTest>> test = conditions_.comparisons(stay);
     if (!test || test->size() != 1)
       return false;
     const Variable counter = nest_.loops[id].counter;
@@ -174,11 +174,11 @@ private:
   }
 
   bool always_passes(const Event &check) {
-    const std::optional<std::vector<Comparison>> all = conditions_.comparisons(check.taken);
+    const std::optional<std::vector<SignTest>> all = conditions_.comparisons(check.taken);
     if (!all)
       return false;
     const Where here = conditions_.where(check.taken->src);
-    return std::all_of(all->begin(), all->end(), [&](const Comparison &comparison) {
+    return std::all_of(all->begin(), all->end(), [&](const SignTest &comparison) {
       Polynomial value = comparison.form.value;
       if (comparison.unequal)
         value = (approaches_from_below(value, check.loop) ? -value : value) - Polynomial(1);

@@ -11,7 +11,7 @@ constexpr unsigned most_boolean_depth = 4;
 } // namespace
 
 bool Conditions::add_comparisons(tree_code code, tree left, tree right, basic_block block,
-                                 std::vector<Comparison> &found, unsigned depth) {
+                                 std::vector<SignTest> &found, unsigned depth) {
   tree type = TREE_TYPE(left);
   if (!INTEGRAL_TYPE_P(type) && !POINTER_TYPE_P(type))
     return false;
@@ -46,19 +46,19 @@ bool Conditions::add_comparisons(tree_code code, tree left, tree right, basic_bl
   return true;
 }
 
-std::optional<std::vector<Comparison>> Conditions::comparisons(edge taken) {
+std::optional<std::vector<SignTest>> Conditions::comparisons(edge taken) {
   const gcond *test = test_ending(taken->src);
   if (!test)
     return std::nullopt;
   const tree_code code = gimple_cond_code(test);
-  std::vector<Comparison> found;
+  std::vector<SignTest> found;
   if (!add_comparisons(taken->flags & EDGE_TRUE_VALUE ? code : invert_tree_comparison(code, false),
                        gimple_cond_lhs(test), gimple_cond_rhs(test), taken->src, found, 0))
     return std::nullopt;
   return found;
 }
 
-std::optional<Affine> Conditions::row_of(const Comparison &comparison, const Where &here) {
+std::optional<Affine> Conditions::row_of(const SignTest &comparison, const Where &here) {
   const Polynomial &value = comparison.form.value;
   if (!comparison.unequal)
     return lifted_.nest.linearise(value);
@@ -69,11 +69,11 @@ std::optional<Affine> Conditions::row_of(const Comparison &comparison, const Whe
 }
 
 std::optional<std::vector<Affine>> Conditions::rows(edge taken) {
-  const std::optional<std::vector<Comparison>> all = comparisons(taken);
+  const std::optional<std::vector<SignTest>> all = comparisons(taken);
   if (!all)
     return std::nullopt;
   std::vector<Affine> found;
-  for (const Comparison &comparison : *all) {
+  for (const SignTest &comparison : *all) {
     const std::optional<Affine> row =
         meet(comparison.form.needs, false) ? row_of(comparison, where(taken->src)) : std::nullopt;
     if (!row)
@@ -150,7 +150,7 @@ bool Conditions::meet(const Needs &needs, bool assume) {
 
 void Conditions::learn_from(edge taken) {
   // The loops' bounds rest on these facts, so the facts must not rest on the bounds.
-  for (const Comparison &comparison : comparisons(taken).value_or(std::vector<Comparison>{})) {
+  for (const SignTest &comparison : comparisons(taken).value_or(std::vector<SignTest>{})) {
     const Needs &needs = comparison.form.needs;
     const bool stands = std::all_of(needs.begin(), needs.end(), [&](unsigned id) {
       return forms_.need(id).load ? met_.count(id) : proved(forms_.need(id), {});

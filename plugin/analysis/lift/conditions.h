@@ -6,7 +6,7 @@
 namespace cleave {
 
 // `value` >= 0, or with `unequal`, `value` != 0.
-struct Comparison {
+struct SignTest {
   Form form;
   bool unequal = false;
 };
@@ -17,7 +17,7 @@ public:
       : lifted_(lifted), invariants_(invariants), forms_(forms) {}
 
   // Comparisons that all hold exactly when TAKEN is taken; empty if there are no such.
-  std::optional<std::vector<Comparison>> comparisons(edge taken);
+  std::optional<std::vector<SignTest>> comparisons(edge taken);
   // The same as rows that are nonnegative, if that needs no new assumption.
   std::optional<std::vector<Affine>> rows(edge taken);
   // The iterations in which BLOCK runs, or more.
@@ -39,8 +39,8 @@ public:
 
 private:
   bool add_comparisons(tree_code code, tree left, tree right, basic_block block,
-                       std::vector<Comparison> &found, unsigned depth);
-  std::optional<Affine> row_of(const Comparison &comparison, const Where &here);
+                       std::vector<SignTest> &found, unsigned depth);
+  std::optional<Affine> row_of(const SignTest &comparison, const Where &here);
   bool proved(const Need &need, const Where &here);
   bool meet_one(const Need &need, bool assume);
 
