@@ -29,6 +29,10 @@ double operation_cycles(rtx_code code, tree type) {
   return std::max(1.0, set_src_cost(operation, mode, true) / static_cast<double>(COSTS_N_INSNS(1)));
 }
 
+bool is_soft_float(tree type) {
+  return SCALAR_FLOAT_TYPE_P(type) && !target_supports_op_p(type, PLUS_EXPR, optab_default);
+}
+
 tree vector_type_for(tree scalar) {
   if (TREE_CODE(scalar) == BOOLEAN_TYPE)
     scalar = unsigned_type_node;

@@ -8,6 +8,9 @@ namespace cleave {
 // The cycles that operation CODE takes on two values of TYPE, by the target's RTL costs.
 double operation_cycles(rtx_code code, tree type);
 
+// Whether arithmetic on TYPE is floating point that the target leaves to library calls.
+bool is_soft_float(tree type);
+
 // The vector that the vectorizer would first try for SCALAR, or null.
 tree vector_type_for(tree scalar);
 

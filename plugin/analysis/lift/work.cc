@@ -1,6 +1,7 @@
 #include "analysis/lift/work.h"
 
 #include "analysis/lift/alias.h"
+#include "gcc/options.h"
 #include "gcc/target.h"
 
 namespace cleave {
@@ -11,6 +12,11 @@ constexpr double load_latency = 4;
 constexpr double divisions_in_flight = 3;
 // Instructions taken for a call to a function of which nothing else is known.
 constexpr double call_slots = 30;
+constexpr unsigned imagined_vector_bytes = 16;
+
+// Most changes are planned for the vectorizer's sake. So that `force` makes them on a target
+// without vectors too, it plans there as if every operation had a vector form.
+bool imagines_vectors() { return forced() && !vector_type_for(unsigned_type_node); }
 
 unsigned bytes_of(tree type) {
   // A truth value is a lane of a mask, or a word of a buffer.
@@ -43,6 +49,14 @@ void add_division(Work &work, rtx_code code, tree type) {
   work.busy = work.latency / divisions_in_flight;
 }
 
+bool calls_library(tree_code code, tree type, tree operand) {
+  const bool arithmetic =
+      TREE_CODE_CLASS(code) == tcc_binary || TREE_CODE_CLASS(code) == tcc_comparison;
+  const bool converts = code == FLOAT_EXPR || code == FIX_TRUNC_EXPR ||
+                        (CONVERT_EXPR_CODE_P(code) && TYPE_MODE(type) != TYPE_MODE(operand));
+  return (arithmetic || converts) && (is_soft_float(type) || is_soft_float(operand));
+}
+
 Work work_of_call(const gcall *call) {
   tree type = TREE_TYPE(gimple_call_lhs(call));
   Work work = idle_work(type);
@@ -63,9 +77,8 @@ Work work_of_access(const gimple *stmt, bool predicated) {
   work.bytes = work.widest = std::max<unsigned>(1, int_size_in_bytes(TREE_TYPE(reference)));
   work.slots = 1;
   work.latency = load_latency;
-  work.vectorizable = vector_type_for(TREE_TYPE(reference)) &&
-                      !contains_bitfld_component_ref_p(reference) &&
-                      (!predicated || has_masked_access(TREE_TYPE(reference), !gimple_vdef(stmt)));
+  work.vectorizable &= !contains_bitfld_component_ref_p(reference) &&
+                       (!predicated || has_masked_access(TREE_TYPE(reference), !gimple_vdef(stmt)));
   return work;
 }
 
@@ -95,6 +108,8 @@ Machine current_machine() {
   tree vector = vector_type_for(unsigned_type_node);
   if (vector && !vectorizer_turned_off())
     machine.vector_bytes = estimated_poly_value(GET_MODE_SIZE(TYPE_MODE(vector)));
+  else if (imagines_vectors())
+    machine.vector_bytes = imagined_vector_bytes;
   machine.stock_vectorizes =
       flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
   machine.stock_distributes = machine.stock_vectorizes && flag_tree_loop_distribution;
@@ -128,7 +143,7 @@ Machine current_machine() {
 Work idle_work(tree type) {
   Work work;
   work.bytes = work.widest = bytes_of(type);
-  work.vectorizable = vector_type_for(type) != NULL_TREE;
+  work.vectorizable = imagines_vectors() || vector_type_for(type);
   return work;
 }
 
@@ -138,7 +153,7 @@ Work work_of(tree_code code, tree type, tree operand) {
   work.slots = 1;
   work.latency = operation_cycles(PLUS, FLOAT_TYPE_P(operand) ? operand : type);
   work.reduction = reduction_class(code, type);
-  work.vectorizable = has_vector_operation(code, type, operand, false, false);
+  work.vectorizable = imagines_vectors() || has_vector_operation(code, type, operand, false, false);
   if (code == MULT_EXPR) {
     work.latency = operation_cycles(MULT, type);
     work.fuses = may_fuse_multiply_add(type);
@@ -148,6 +163,10 @@ Work work_of(tree_code code, tree type, tree operand) {
              (CONVERT_EXPR_CODE_P(code) && tree_nop_conversion_p(type, operand))) {
     work.slots = work.latency = 0;
     work.reduction = Work::copy;
+  }
+  if (calls_library(code, type, operand) && !imagines_vectors()) {
+    work.slots = work.latency = call_slots;
+    work.busy = 0;
   }
   return work;
 }
@@ -163,7 +182,7 @@ Work work_of(gimple *stmt, bool predicated) {
   Work work = work_of(code, TREE_TYPE(result), operand);
   tree second = gimple_num_ops(stmt) > 2 ? gimple_assign_rhs2(stmt) : NULL_TREE;
   const bool literal = second && TREE_CODE(second) == INTEGER_CST;
-  if (second)
+  if (second && !imagines_vectors())
     work.vectorizable = has_vector_operation(
         code, TREE_TYPE(result), operand,
         expr_invariant_in_loop_p(gimple_bb(stmt)->loop_father, second), literal);

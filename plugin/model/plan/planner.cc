@@ -14,9 +14,11 @@ namespace {
 
 // A plan must promise this much, since the model is rough and the code grows.
 constexpr double least_speed_up = 1.2;
-// Cycles that a guard takes, and that each of its tests for overlap adds.
+// Cycles that a guard takes, and that each of its tests for overlap adds, on a processor that
+// starts `wide_issue` instructions in a cycle. A narrower one takes longer in proportion.
 constexpr double guard_cycles = 4;
 constexpr double overlap_check_cycles = 2;
+constexpr double wide_issue = 4;
 
 // The child of the root that holds the nest; the others are steps before and after it.
 Node &nest_in(Node &schedule) {
@@ -65,7 +67,8 @@ public:
 
 private:
   double guard_cost() const {
-    return guard_cycles + overlap_check_cycles * options_.overlap_checks;
+    return (guard_cycles + overlap_check_cycles * options_.overlap_checks) *
+           std::max(1.0, wide_issue / context_.machine.issue_width);
   }
 
   bool too_many_checks() const {
