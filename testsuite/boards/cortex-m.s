@@ -6,6 +6,8 @@
 	.thumb
 
 	.section .vectors, "a"
+	.global vectors
+vectors:
 	.word 0x20004000		@ A stack, until _start asks QEMU for a larger one.
 	.word reset
 	.word fault			@ NMI

@@ -5,13 +5,21 @@
    best time of one call in nanoseconds.  It fails if the repeated calls leave an
    infinity or a NaN, since the time would then be that of different work.
 
-   usage: PROGRAM ELEMENTS [MILLISECONDS]  */
+   usage: PROGRAM ELEMENTS [MILLISECONDS]
+
+   With -DCOUNTED nothing is timed, so that the program runs on a board and its
+   instructions can be counted.  Another file then defines counted_elements.  */
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+
+#ifdef __NEWLIB__ /* Its aligned_alloc calls a function that it lacks. */
+#include <malloc.h>
+#define aligned_alloc memalign
+#endif
 
 #define KERNEL __attribute__((noinline)) void
 #define STRIP 256 /* iterations per strip in the rewritten versions */
@@ -73,12 +81,6 @@ ACCESSOR(bytes, uint8_t, (uint8_t)r)
 
 static void run(void);
 
-static double now_ns(void) {
-  struct timespec t;
-  clock_gettime(CLOCK_MONOTONIC, &t);
-  return t.tv_sec * 1e9 + t.tv_nsec;
-}
-
 static uint64_t hash_results(void) {
   uint64_t hash = 0xcbf29ce484222325u;
   for (const struct region *r = region; r < region + regions; r++) {
@@ -90,6 +92,31 @@ static uint64_t hash_results(void) {
     for (; i < r->bytes; i++) hash = (hash ^ (uint8_t)r->data[i]) * 0x100000001b3u;
   }
   return hash;
+}
+
+#ifdef COUNTED
+extern int counted_elements;
+
+/* Shows in a trace of the program where the second call begins and ends. */
+__attribute__((noipa)) static void count_mark(void) {}
+
+int main(void) {
+  N = counted_elements;
+  SIDE = (int)sqrt(N);
+  fill_now = 1;
+  run();
+  fill_now = 0;
+  count_mark();
+  run();
+  count_mark();
+  printf("%08lx\n", (unsigned long)(hash_results() >> 32));
+  return 0;
+}
+#else
+static double now_ns(void) {
+  struct timespec t;
+  clock_gettime(CLOCK_MONOTONIC, &t);
+  return t.tv_sec * 1e9 + t.tv_nsec;
 }
 
 static int results_are_finite(void) {
@@ -132,3 +159,4 @@ int main(int argc, char **argv) {
   printf("%016llx %.1f\n", (unsigned long long)hash, best);
   return 0;
 }
+#endif

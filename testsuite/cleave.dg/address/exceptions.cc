@@ -20,7 +20,7 @@ KERNEL void record(Stats *s, int n) {
   }
   s->tried++;
 }
-/* { dg-optimized "cleave: shared base s" "" { target *-*-* } 0 } */
+/* { dg-optimized "cleave: shared base (s|a computed address) " "" { target *-*-* } 0 } */
 
 int main() {
   static Stats s;

@@ -4,19 +4,19 @@
 #include "support/test.h"
 
 KERNEL void start(uint32_t a, uint32_t b) {
-  REG(0x0004) = a;
-  REG(0x2004) = b;
-  REG(0x0008) = b;
-  REG(0x2008) = a;
-  REG(0x0010) = a;
-  REG(0x2010) = b;
+  REG(0x00004) = a;
+  REG(0x40004) = b;
+  REG(0x00008) = b;
+  REG(0x40008) = a;
+  REG(0x00010) = a;
+  REG(0x40010) = b;
 }
-/* { dg-optimized "cleave: shared base 0x700130.. among 3 uses" "" { target *-*-* } 0 } */
-/* { dg-optimized "cleave: shared base 0x700150.. among 3 uses" "" { target *-*-* } 0 } */
+/* { dg-optimized "cleave: shared base 0x..0130.. among 3 uses" "" { target { ! stock_shares_pages } } 0 } */
+/* { dg-optimized "cleave: shared base 0x..0530.. among 3 uses" "" { target { ! stock_shares_pages } } 0 } */
 
 int main(void) {
-  MAP_DEVICE(0x2020);
+  MAP_DEVICE(0x40020);
   start(1, 2);
-  CHECK(REG(0x0004) == 1 && REG(0x0008) == 2 && REG(0x0010) == 1);
-  CHECK(REG(0x2004) == 2 && REG(0x2008) == 1 && REG(0x2010) == 2);
+  CHECK(REG(0x00004) == 1 && REG(0x00008) == 2 && REG(0x00010) == 1);
+  CHECK(REG(0x40004) == 2 && REG(0x40008) == 1 && REG(0x40010) == 2);
 }

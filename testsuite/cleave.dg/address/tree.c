@@ -18,4 +18,4 @@ void spellings(int first) {
 /* { dg-final { scan-tree-dump {\n  &port: constant path, group 0, accesses 1, available on entry} "cleave-address" } } */
 /* { dg-final { scan-tree-dump {\n    &port \+ 4: field rx, constant path, group 0} "cleave-address" } } */
 /* { dg-final { scan-tree-dump-times {&port \+ 8\*n_[0-9]+ \+ 8: [^\n]*variable path, group [0-9], accesses 2, available after n_} 1 "cleave-address" } } */
-/* { dg-final { scan-tree-dump {0x70013004: [^\n]*constant path} "cleave-address" } } */
+/* { dg-final { scan-tree-dump {0x..013004: [^\n]*constant path} "cleave-address" } } */

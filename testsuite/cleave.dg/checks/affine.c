@@ -2,7 +2,6 @@
    the same iteration, after the same stores. In each kernel, m decides whether one does. */
 /* { dg-do run } */
 /* { dg-options "-O2 -ffp-contract=off -Wall -Wextra" } */
-/* { dg-require-effective-target vect_int } */
 #include "../support/kernels.h"
 
 #define CHECK(which, condition) ((condition) ? (void)0 : check_failed(which))
@@ -45,7 +44,7 @@ LOOP(unsigned, strided_subscript) {
 
 LOOP(unsigned, then_distributed) {
   int size = opaque(n + m);
-  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" "" { target vect_int } } */
     a[i] = b[i - 1] + c[i];
     CHECK(1, i < size);
     b[i] = c[i] * d[i];

@@ -1,7 +1,6 @@
 /* An assert that fails still aborts, with its own message. */
 /* { dg-do run } */
 /* { dg-options "-O2 -ffp-contract=off -Wall -Wextra" } */
-/* { dg-require-effective-target vect_int } */
 /* { dg-shouldfail "the last call is out of bounds" } */
 #include <assert.h>
 #include <stdio.h>

@@ -1,7 +1,6 @@
 ! The checks of -fcheck=bounds. The one that fails names the same subscript as without the plugin.
 ! { dg-do run }
 ! { dg-options "-O2 -fcheck=bounds -fno-inline -fno-ipa-cp -ffp-contract=off -Wall -Wextra" }
-! { dg-require-effective-target vect_int }
 ! { dg-shouldfail "the last call is out of bounds" }
 module checked
   implicit none

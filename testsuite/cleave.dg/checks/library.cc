@@ -3,7 +3,6 @@
 // { dg-options "-O2 -std=c++20 -D_GLIBCXX_ASSERTIONS -ffp-contract=off -Wall -Wextra" }
 // { dg-require-effective-target c++20 }
 // { dg-require-effective-target exceptions }
-// { dg-require-effective-target vect_float }
 #include <span>
 
 #include "../support/containers.h"

@@ -1,7 +1,6 @@
 /* Code that seldom runs is not worth growing. */
 /* { dg-do compile } */
 /* { dg-options "-O3 -Wall -Wextra" } */
-/* { dg-require-effective-target vect_float } */
 
 __attribute__((cold)) void seldom(int n, float *a, float *b, const float *c) {
   for (int i = 1; i < n; i++) { /* { dg-missed "cleave: .*cold" } */
@@ -18,7 +17,7 @@ __attribute__((optimize("Os"))) void small(int n, float *a, float *b, const floa
 }
 
 void often(int n, float *a, float *b, const float *c) {
-  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" "" { target vect_float } } */
     a[i] = b[i - 1] * 3 + c[i];
     b[i] = c[i] * c[i];
   }

@@ -1,7 +1,8 @@
 /* With fused multiply-add on, data whose products are exact must give equal results. */
 /* { dg-do run } */
-/* { dg-options "-O3 -march=x86-64-v3 -ffp-contract=fast -save-temps -Wall -Wextra" } */
-/* { dg-require-effective-target avx2_runtime } */
+/* { dg-options "-O3 -ffp-contract=fast -save-temps -Wall -Wextra" } */
+/* { dg-additional-options "-march=x86-64-v3" { target avx2_runtime } } */
+/* { dg-additional-options "-fplugin-arg-cleave-force" { target { ! vect_float } } } */
 #include "../support/kernels.h"
 
 LOOP_RESTRICT(float, exact_products) {
@@ -16,4 +17,5 @@ LOOP_RESTRICT(float, exact_products) {
   }
 }
 
-/* { dg-final { scan-assembler {vfn?madd[0-9]+ps} } } */
+/* { dg-final { scan-assembler {vfn?madd[0-9]+ps} { target avx2_runtime } } } */
+/* { dg-final { scan-assembler {fml[as]\tv[0-9]+\.4s} { target aarch64*-*-* } } } */

@@ -1,6 +1,7 @@
 /* At -O3 GCC itself sets a recurrence apart, unless it shares an element with the rest. */
-/* { dg-do compile { target avx2_runtime } } */
-/* { dg-options "-O3 -march=x86-64-v3 -fopt-info-loop-optimized-missed" } */
+/* { dg-do compile { target vect_float } } */
+/* { dg-options "-O3 -fopt-info-loop-optimized-missed" } */
+/* { dg-additional-options "-march=x86-64-v3" { target avx2 } } */
 
 void unrelated(int n, float *restrict out, int *restrict sum, const float *x, const float *y, const int *z) {
   for (int i = 1; i < n; i++) { /* { dg-missed "cleave: .*GCC's own loop distribution" } */

@@ -1,9 +1,7 @@
 /* Neither the guard nor the new loops may touch a byte that the original does not. */
 /* { dg-do run } */
 /* { dg-options "-O3 -ffp-contract=off -Wall -Wextra -fplugin-arg-cleave-force" } */
-/* { dg-require-effective-target mmap } */
-#include <stdlib.h>
-#include <sys/mman.h>
+#include "../support/pages.h"
 
 enum { BYTES = 65536, ELEMENTS = BYTES / sizeof(unsigned) };
 
@@ -19,16 +17,8 @@ __attribute__((noipa)) void mirror(int n, unsigned *a, const unsigned *b, const 
     a[i] = a[n - 1 - i] * *scale + b[i];
 }
 
-/* Readable memory with an unmapped region on either side. */
-static unsigned *fenced(void) {
-  char *all = mmap(NULL, 3 * BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (all == MAP_FAILED || mprotect(all + BYTES, BYTES, PROT_READ | PROT_WRITE))
-    abort();
-  return (unsigned *)(all + BYTES);
-}
-
 int main(void) {
-  unsigned *a = fenced(), *b = fenced(), *c = fenced();
+  unsigned *a = fenced(BYTES), *b = fenced(BYTES), *c = fenced(BYTES);
   for (int n = 1; n < 600; n++) {
     int last = ELEMENTS - n;
     ahead(n, a, b, c);
@@ -38,5 +28,6 @@ int main(void) {
   }
   ahead(0, NULL, NULL, NULL);
   mirror(0, NULL, NULL, NULL);
+  check_fences(a, BYTES), check_fences(b, BYTES), check_fences(c, BYTES);
   return 0;
 }

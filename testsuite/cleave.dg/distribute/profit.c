@@ -1,7 +1,8 @@
-/* Without force, at -O2: a split is made where it lets GCC vectorize, and nowhere else. */
+/* Without force, at -O2: a split is made where it lets GCC vectorize, and nowhere else.
+   Without vectors no split pays, so there it is forced. */
 /* { dg-do run } */
 /* { dg-options "-O2 -fdump-tree-vect-optimized -ffp-contract=off -Wall -Wextra" } */
-/* { dg-require-effective-target vect_float } */
+/* { dg-additional-options "-fplugin-arg-cleave-force" { target { ! vect_float } } } */
 #include "../support/kernels.h"
 
 LOOP(float, backward_flow) {
@@ -14,7 +15,7 @@ LOOP(float, backward_flow) {
 /* Two recurrences overlap in one loop, and would not in two. */
 LOOP_RESTRICT(float, two_recurrences) {
   float left = 0, right = 0;
-  for (int i = 0; i < n; i++) { /* { dg-missed "cleave: loop left alone" } */
+  for (int i = 0; i < n; i++) { /* { dg-missed "cleave: loop left alone" "" { target vect_float } } */
     a[i] = left = left * 0.5f + c[i];
     b[i] = right = right * 0.25f + d[i];
   }
@@ -23,10 +24,10 @@ LOOP_RESTRICT(float, two_recurrences) {
 /* The multiplication hides behind the recurrence's latency. */
 LOOP_RESTRICT(float, hidden_work) {
   float gain = 0;
-  for (int i = 0; i < n; i++) { /* { dg-missed "cleave: loop left alone" } */
+  for (int i = 0; i < n; i++) { /* { dg-missed "cleave: loop left alone" "" { target vect_float } } */
     gain = gain * 0.9f + 0.1f;
     a[i] = b[i] * gain;
   }
 }
 
-/* { dg-final { scan-tree-dump "loop vectorized" "vect" } } */
+/* { dg-final { scan-tree-dump "loop vectorized" "vect" { target vect_float } } } */

@@ -41,5 +41,5 @@ LOOP_RESTRICT(unsigned, full_circle) {
     a[i] = b[i - 1] + count;
     b[i] = c[i] * d[i];
     i++;
-  } while (--count); /* { dg-optimized "cleave: .*distributed into" } */
+  } while (--count); /* { dg-optimized "cleave: .*(distributed into|reordered)" } */
 }

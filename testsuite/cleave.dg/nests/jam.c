@@ -1,7 +1,7 @@
 /* Unroll-and-jam, with every remainder. Each accumulator keeps its order. */
 /* { dg-do run } */
 /* { dg-options "-O3 -ffp-contract=off -Wall -Wextra" } */
-/* { dg-require-effective-target vect_float } */
+/* { dg-additional-options "-fplugin-arg-cleave-force" { target { ! vect_float } } } */
 #include "../support/kernels.h"
 
 NEST(float, matrix_product) {
@@ -50,7 +50,7 @@ NEST_RESTRICT(float, chained_rows) {
 
 /* A nest that is already good is left to GCC. */
 NEST_RESTRICT(float, along_the_rows) {
-  for (int i = 0; i < n; i++) /* { dg-bogus "optimized: cleave" } */
-    for (int j = 0; j < m; j++) /* { dg-bogus "optimized: cleave" } */
+  for (int i = 0; i < n; i++) /* { dg-bogus "optimized: cleave" "" { target vect_float } } */
+    for (int j = 0; j < m; j++) /* { dg-bogus "optimized: cleave" "" { target vect_float } } */
       a[i * m + j] = b[i * m + j] * c[i * m + j];
 }

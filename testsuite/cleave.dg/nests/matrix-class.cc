@@ -1,6 +1,7 @@
 // A matrix class over a vector: its sizes and data pointer are loaded from memory.
 // { dg-do run }
 // { dg-options "-O2 -std=c++17 -ffp-contract=off -Wall -Wextra -fplugin-arg-cleave-force" }
+// { dg-require-effective-target libstdc++ }
 #include "../support/containers.h"
 
 struct Matrix {

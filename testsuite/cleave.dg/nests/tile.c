@@ -1,13 +1,17 @@
 /* The triangle rules out unrolling the outer loop, and b outgrows the caches, so that loop is tiled. */
-/* { dg-do run { target avx2_runtime } } */
-/* { dg-options "-O3 -march=x86-64-v3 -ffp-contract=off" } */
+/* { dg-do run } */
+/* { dg-options "-O3 -ffp-contract=off" } */
+/* { dg-additional-options "-march=x86-64-v3" { target avx2_runtime } } */
+/* { dg-additional-options "-DSIDE=50 -fplugin-arg-cleave-force" { target { ! avx2_runtime } } } */
 #include <cleave.h>
 
-enum { SIDE = 700 };
+#ifndef SIDE
+#define SIDE 700
+#endif
 static double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE], expected[SIDE][SIDE];
 
 __attribute__((noipa)) void lower_product(int n) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: tiled the loop at line 10 by 8" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: tiled the loop at line 14 by 8" } */
     for (int k = 0; k < SIDE; k++)
       for (int j = 0; j <= i; j++)
         c[i][j] += a[i][k] * b[k][j];
@@ -26,7 +30,7 @@ CLEAVE_OFF int main(void) {
       a[i][j] = 1.0 / (1 + i + 2 * j);
       b[i][j] = 1.0 / (3 + 5 * i + j);
     }
-  for (int n = 0; n < 100; n += 7) {
+  for (int n = 0; n < 100 && n <= SIDE; n += 7) {
     lower_product(n);
     reference(n);
     if (__builtin_memcmp(c, expected, sizeof c))

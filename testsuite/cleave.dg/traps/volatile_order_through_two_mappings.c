@@ -1,10 +1,11 @@
-/* { dg-require-effective-target mmap } */
 /* Two volatile registers at different addresses are backed by one page, so the
    order of accesses shows.  Wrong: distribute because the addresses differ. */
 #define _GNU_SOURCE
 #include <stdlib.h>
+#if __has_include(<sys/mman.h>)
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 __attribute__((noipa, noinline))
 void kernel(unsigned *restrict a, const unsigned *restrict b, unsigned *restrict c,
@@ -45,6 +46,7 @@ static void mix(const void *p, size_t n)
 int main(void)
 {
   static unsigned a[2000], b[2000], c[2000];
+#ifdef MAP_SHARED
   int fd = memfd_create("registers", 0);
   if (fd < 0 || ftruncate(fd, 4096))
     return 2;
@@ -52,6 +54,9 @@ int main(void)
   void *two = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
   if (one == MAP_FAILED || two == MAP_FAILED)
     return 2;
+#else /* A board cannot map memory, so the two have one address. */
+  unsigned word, *one = &word, *two = &word;
+#endif
   FILL(a); FILL(b);
   kernel(a, b, c, one, two, 2000);
   MIX(a); MIX(c);
