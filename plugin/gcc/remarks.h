@@ -1,7 +1,7 @@
 // Remarks: what cleave did or did not do, as shown by -fopt-info, in the pass dumps and in the
 // records of -fsave-optimization-record.
 //
-// Each wording has an entry in tools/cleave_tools/advice.toml, and a test looks for it there.
+// Each wording has an entry in tools/cleave_tools/report/advice.toml, which a test checks.
 #pragma once
 
 #include "gcc/gcc.h"

@@ -20,6 +20,7 @@ class Reason:
     says: tuple[str, ...] = ()
     said: tuple[str, ...] = ()
     handled: bool = False
+    aside: bool = False
 
 
 def pieces(wording: str) -> list[str]:

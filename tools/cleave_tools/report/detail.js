@@ -78,6 +78,7 @@ function showDetail(remark, report, choose) {
   const picture = pictures[remark.number];
   const warning = !lines ? "This source file was not found. cleave-report --source DIR looks elsewhere."
     : remark.source.changed && "This file has changed since the build, so its lines may have moved.";
+  const room = pane.clientWidth - 2 * parseFloat(getComputedStyle(pane).paddingLeft);
   replace(pane,
     html("p", { class: "place" },
       html("span", { class: `tag ${remark.outcome}` },
@@ -85,7 +86,7 @@ function showDetail(remark, report, choose) {
       html("b", {}, remark.place), " ", whereabouts(remark, report)),
     html("h2", {}, remark.text),
     explanation(remark, report),
-    picture && drawLoop(picture, remark.source.changed ? null : lines),
+    picture && drawLoop(picture, remark.source.changed ? null : lines, room),
     warning && html("p", { class: "notice" }, warning),
     lines && sourceView(remark, lines, choose));
   const current = pane.querySelector("[aria-current]");

@@ -76,7 +76,7 @@ function showOverview() {
     report.problems.map((text) => html("p", {}, text))));
   if (report.profile) byId("refusals-heading").append(", by times run");
   showPasses();
-  showReasons("changes", report.reasons.filter((reason) => reason.changed), false);
+  showReasons("changes", report.reasons.filter((reason) => reason.changed && !reason.aside), false);
   showReasons("refusals", report.reasons.filter((reason) => !reason.changed), report.profile);
 }
 
@@ -119,7 +119,8 @@ function row(remark, position) {
   return html("li", attributes,
     html("b", {}, remark.reasons[0].title),
     html("span", {}, report.profile ? `${compact(remark.count)}×` : remark.pass),
-    html("span", { class: "where" }, `${remark.place} · ${remark.in[0]}`));
+    html("span", { class: "where", title: remark.place },
+      `${remark.place.split("/").slice(-2).join("/")} · ${remark.in[0]}`));
 }
 
 // Adds the rows of the matches from FIRST up to END, at the top of the list or at its end.
@@ -187,6 +188,12 @@ function listen() {
   }, []);
   fill(byId("list"), { keydown: moveInList, scroll: extendRows }, []);
   byId("search").addEventListener("keydown", moveInList);
+  // A picture is drawn for the width that it has.
+  let width = innerWidth;
+  addEventListener("resize", () => {
+    if (width !== innerWidth) choose(state.chosen);
+    width = innerWidth;
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.id === "search" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

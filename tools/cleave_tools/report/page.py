@@ -70,6 +70,7 @@ def _summary(build: Build, title: str) -> Json:
             {
                 "pass": it.pass_name,
                 "changed": it.changed,
+                "aside": it.aside,
                 "title": it.title,
                 "meaning": it.meaning,
                 "advice": it.advice,

@@ -1,7 +1,12 @@
 // Draws a loop from the boxes, frames and arrows that picture.py made. Frames nest as loops do,
 // and the arrows run in lanes to the right of them.
 
-const DRAWING = { width: 400, box: 40, gap: 6, inset: 9, label: 22, cut: 22, lane: 20, port: 11 };
+const DRAWING = { box: 40, gap: 6, inset: 9, label: 22, cut: 22, lane: 20, port: 11 };
+const NARROWEST = 230;
+const WIDEST = 620;
+// The two drawings stand side by side if each can be this wide, and are this far apart.
+const COMFORTABLE = 340;
+const GUTTER = 24;
 // Upper bounds on the width of a character: of code, and of the smaller text below it.
 const CODE_WIDTH = 7.3;
 const SMALL_WIDTH = 5.9;
@@ -13,17 +18,32 @@ function clipped(text, width, characterWidth) {
 
 const arrowName = (index) => String.fromCharCode(97 + index);
 
+const lanesWidth = (arrows) => (arrows?.length ? (arrows.length + 0.5) * DRAWING.lane : 0) + 1;
+
+// LINE without the heading of a loop, if the body follows on the same line.
+function withoutLoopHeading(line) {
+  if (!/^(for|while)\s*\(/.test(line)) return line;
+  let depth = 0;
+  for (let end = line.indexOf("("); end < line.length; end++) {
+    depth += { "(": 1, ")": -1 }[line[end]] ?? 0;
+    if (depth) continue;
+    const body = line.slice(end + 1).trim();
+    return /^\{?\s*($|\/[/*])/.test(body) ? line : withoutLoopHeading(body);
+  }
+  return line;
+}
+
 class Drawing {
   // LINES is the source, or null. A drawing without ARROWS is of a schedule, and shows its cuts.
-  constructor(picture, lines, arrows) {
-    Object.assign(this, { picture, lines, arrows, shapes: [], ports: new Map(), y: 1 });
+  constructor(picture, lines, width, arrows) {
+    Object.assign(this, { picture, lines, width, arrows, shapes: [], ports: new Map(), y: 1 });
     this.ends = (arrows ?? []).flatMap((arrow) => [arrow.from, arrow.to]);
   }
 
   codeOf(box) {
     if (!box.line) return "";
     if (box.file) return `${box.file.split("/").pop()}:${box.line}`;
-    return this.lines?.[box.line - 1]?.trim() || `line ${box.line}`;
+    return withoutLoopHeading(this.lines?.[box.line - 1]?.trim() ?? "") || `line ${box.line}`;
   }
 
   addBox(part, x, width) {
@@ -89,7 +109,7 @@ class Drawing {
 
   addArrow(arrow, index) {
     const [from, to] = [this.nextPort(arrow.from), this.nextPort(arrow.to)];
-    const x = DRAWING.width + (index + 1) * DRAWING.lane;
+    const x = this.width + (index + 1) * DRAWING.lane;
     const turn = Math.min(Math.abs(to.y - from.y) / 2, 7) * Math.sign(to.y - from.y);
     const inner = x - Math.abs(turn);
     const middle = (from.y + to.y) / 2;
@@ -104,9 +124,9 @@ class Drawing {
   }
 
   figure(caption, nodes) {
-    this.addBody(nodes, 1, DRAWING.width - 1);
+    this.addBody(nodes, 1, this.width - 1);
     this.arrows?.forEach((arrow, index) => this.addArrow(arrow, index));
-    const width = DRAWING.width + (this.ends.length && (this.arrows.length + 0.5) * DRAWING.lane) + 1;
+    const width = this.width + lanesWidth(this.arrows);
     const size = { width, viewBox: `0 0 ${width} ${this.y + 1}` };
     return html("figure", {}, html("figcaption", {}, caption),
       html("div", { class: "canvas" },
@@ -124,15 +144,22 @@ function legend(picture) {
     !items.length && "No statement depends on another.",
     picture.omitted && `Not shown: ${counted(picture.omitted, "more dependence")}.`,
     picture.arrows.some((arrow) => arrow.cycle) &&
-      "A cycle holds its statements together: they cannot be put in separate loops.",
+      "A cycle holds together the operations on it: no cut can pass between them.",
   ];
   return [html("ul", { class: "legend" }, items),
     html("p", { class: "quiet" }, notes.filter(Boolean).join(" "))];
 }
 
-function drawLoop(picture, lines) {
-  const before = new Drawing(picture, lines, picture.arrows).figure("As written", picture.before);
+// ROOM is the width that there is for it.
+function drawLoop(picture, lines, room) {
+  const whole = room - lanesWidth(picture.arrows);
+  const half = (whole - GUTTER - 2) / 2;
+  const width = Math.floor(Math.min(Math.max(
+    picture.after && half >= COMFORTABLE ? half : whole, NARROWEST), WIDEST));
+  const draw = (caption, nodes, arrows) =>
+    new Drawing(picture, lines, width, arrows).figure(caption, nodes);
+  const before = draw("As written", picture.before, picture.arrows);
   before.append(...legend(picture));
   return html("div", { class: "figures" }, before,
-    picture.after && new Drawing(picture, lines, null).figure("After cleave", picture.after));
+    picture.after && draw("After cleave", picture.after, null));
 }

@@ -14,12 +14,20 @@ from .records import Json
 
 MOST_ARROWS = 12
 _HIDDEN = ("invariant", "index", "output")
+_WORK = ("load", "compute", "store")
 _VERBS = {"load": "loads", "store": "stores", "init": "starts", "update": "updates"}
 _DEPENDENCES = {
     "flow": ("written", "read"),
     "anti": ("read", "overwritten"),
     "output": ("written", "overwritten"),
 }
+
+Key = tuple[object, ...]
+
+
+def _floats(statement: Json) -> bool:
+    """Whether its line says nothing: a variable's read has that of its update."""
+    return statement["kind"] in ("read", "final") or not statement["line"]
 
 
 def _reachable(edges: list[tuple[int, int]], count: int) -> list[int]:
@@ -47,6 +55,9 @@ class Picture:
         self.model = model
         self.statements: list[Json] = model["statements"]
         self.values = [(it, user) for user, s in enumerate(self.statements) for it in s["inputs"]]
+        self.users: dict[int, list[int]] = defaultdict(list)
+        for value, user in self.values:
+            self.users[value].append(user)
         self.members = self._group()
         self.box_of = {it: box for box, members in enumerate(self.members) for it in members}
 
@@ -61,38 +72,46 @@ class Picture:
             "omitted": max(len(arrows) - MOST_ARROWS, 0),
         }
 
-    def _position(self, index: int) -> tuple[object, ...]:
+    def _position(self, index: int) -> Key:
         return tuple(self.statements[index].get(key) for key in ("loop", "file", "line"))
+
+    def _host(self, index: int, positions: dict[int, Key]) -> int | None:
+        """The user whose box INDEX joins, of those that already have POSITIONS."""
+        it = self.statements[index]
+        hosts = [
+            user
+            for user in self.users[index]
+            if user in positions
+            and self.statements[user]["loop"] == it["loop"]
+            and (_floats(it) or positions[user] == self._position(index))
+        ]
+        # A value that is both stored and carried belongs to the store.
+        others = [user for user in hosts if self.statements[user]["kind"] != "update"]
+        return next(iter(others + hosts), None)
+
+    def _joins_input(self, index: int) -> bool:
+        """Whether INDEX sets a variable in the statement that computes the value."""
+        it = self.statements[index]
+        if it["kind"] not in ("init", "update") or not it["inputs"]:
+            return False
+        depth = 1 if it["kind"] == "init" else None
+        return self._position(it["inputs"][0])[:depth] == self._position(index)[:depth]
 
     def _group(self) -> list[list[int]]:
         """The statements of each box, in the order in which the boxes finish."""
-        users: dict[int, list[int]] = defaultdict(list)
-        for value, user in self.values:
-            users[value].append(user)
-        keys: dict[int, tuple[object, ...]] = {}
+        keys: dict[int, Key] = {}
+        positions: dict[int, Key] = {}
         for index, it in reversed(list(enumerate(self.statements))):
             if "loop" not in it or it["kind"] in _HIDDEN:
                 continue
-            # The line of a variable's read is that of its update, and so says nothing.
-            floats = it["kind"] in ("read", "final") or not it["line"]
-            hosts = [
-                user
-                for user in users[index]
-                if user in keys
-                and self.statements[user]["loop"] == it["loop"]
-                and (floats or self._position(user) == self._position(index))
-            ]
-            # A value that is both stored and carried belongs to the store.
-            hosts = [user for user in hosts if self.statements[user]["kind"] != "update"] or hosts
-            if it["kind"] in ("store", "init"):
-                keys[index] = (index,)
-            else:
-                keys[index] = keys[hosts[0]] if hosts else self._position(index)
-        boxes: dict[tuple[object, ...], list[int]] = defaultdict(list)
+            host = self._host(index, positions)
+            positions[index] = self._position(index) if host is None else positions[host]
+            own = (index,) if it["kind"] in ("store", "init") else positions[index]
+            keys[index] = own if host is None else keys[host]
+        boxes: dict[Key, list[int]] = defaultdict(list)
         for index in sorted(keys):
-            it = self.statements[index]
-            if it["kind"] == "update" and self._position(it["inputs"][0]) == self._position(index):
-                keys[index] = keys.get(it["inputs"][0], keys[index])
+            if self._joins_input(index):
+                keys[index] = keys.get(self.statements[index]["inputs"][0], keys[index])
             boxes[keys[index]].append(index)
         return sorted(boxes.values(), key=self._last_work)
 
@@ -102,10 +121,10 @@ class Picture:
         return (work or members)[-1]
 
     def _box(self, members: list[int]) -> Json:
-        last = self.statements[self._last_work(members)]
-        # The start of a variable has the line of its update, whose text would mislead.
-        line = 0 if last["kind"] in ("init", "final", "read") else int(last["line"])
-        return {"line": line, "file": last.get("file")}
+        """A variable's statements have borrowed lines, whose text would mislead."""
+        statements = [self.statements[it] for it in members]
+        work = [it for it in statements if it["kind"] in _WORK and it["line"]]
+        return {"line": int(work[-1]["line"]), "file": work[-1].get("file")} if work else {}
 
     def _part(self, members: list[int]) -> Json:
         """MEMBERS are some or all of the statements of one box."""
@@ -200,27 +219,36 @@ class Picture:
         distance = dependence.get("distance")
         text += f" {counted(distance, 'iteration')} later" if distance else " in a later iteration"
         several = len(self.model["loops"]) > 1
-        return f"{text} of the {self._loop_name(dependence['loop'])}" if several else text
+        return f"{text}, in the {self._loop_name(dependence['loop'])}" if several else text
+
+    def _arrow(self, edge: Json, reach: list[int]) -> Json | None:
+        ends = (self.box_of.get(edge["from"]), self.box_of.get(edge["to"]))
+        source, sink = (self.statements[edge[end]] for end in ("from", "to"))
+        is_inside = ends[0] == ends[1] and "loop" not in edge
+        # The last of these is for a loop that never runs.
+        if None in ends or is_inside or (source["kind"], sink["kind"]) == ("init", "final"):
+            return None
+        if "kind" in edge:
+            text = self._dependence_text(edge)
+        else:
+            text = f"both use '{source['name']}'" if "name" in source else "a value is passed on"
+        return {
+            "from": ends[0],
+            "to": ends[1],
+            "cycle": bool(reach[edge["to"]] >> edge["from"] & 1),
+            "assumed": bool(edge.get("assumed")),
+            "text": text,
+        }
 
     def _arrows(self) -> list[Json]:
-        """Those of cycles come first. Of several that say nearly the same, one is kept."""
-        dependences = sorted(self.model["dependences"], key=lambda it: -int(it.get("loop", -1)))
-        edges = [(it["from"], it["to"]) for it in dependences]
-        reach = _reachable(edges + self.values, len(self.statements))
-        arrows: dict[tuple[object, ...], Json] = {}
-        for it in [*dependences, *({"from": a, "to": b, "kind": "value"} for a, b in self.values)]:
-            ends = (self.box_of.get(it["from"]), self.box_of.get(it["to"]))
-            if None in ends or (ends[0] == ends[1] and "loop" not in it):
-                continue
-            is_value = it["kind"] == "value"
-            in_cycle = bool(reach[it["to"]] >> it["from"] & 1)
-            name = None if is_value else self.statements[it["from"]].get("name")
-            arrow = {
-                "from": ends[0],
-                "to": ends[1],
-                "cycle": in_cycle,
-                "assumed": bool(it.get("assumed")),
-                "text": "a value is passed on" if is_value else self._dependence_text(it),
-            }
-            arrows.setdefault((*ends, it["kind"], name, in_cycle), arrow)
+        """Those of cycles come first. Of those that differ only in when they hold, one is kept."""
+        edges = sorted(self.model["dependences"], key=lambda it: -int(it.get("loop", -1)))
+        edges += ({"from": value, "to": user} for value, user in self.values)
+        reach = _reachable([(it["from"], it["to"]) for it in edges], len(self.statements))
+        arrows: dict[Key, Json] = {}
+        for edge in edges:
+            if arrow := self._arrow(edge, reach):
+                name = "kind" in edge and self.statements[edge["from"]].get("name")
+                key = (arrow["from"], arrow["to"], arrow["cycle"], edge.get("kind"), name)
+                arrows.setdefault(key, arrow)
         return sorted(arrows.values(), key=lambda arrow: 0 if arrow["cycle"] else 1)

@@ -18,6 +18,7 @@ _REMARK = "cleave: "
 _NOTE = "cleave-data: "
 # What GCC says of a loop that it has made fast by itself.
 _HANDLED = re.compile(r"loop vectorized|completely unrolled|and [1-9]\d* library calls")
+_FROM_PROFILE = ("precise", "adjusted", "afdo", "guessed")
 
 Json = dict[str, Any]
 T = TypeVar("T")
@@ -80,7 +81,7 @@ def _place(location: Json | None) -> Place:
 
 def _measured_count(count: Json | None) -> int:
     """Without a profile GCC still guesses counts, which compare only within a function."""
-    if count is None or count["quality"].startswith(("guessed_local", "guessed_global0")):
+    if count is None or count["quality"] not in _FROM_PROFILE:
         return 0
     return max(int(count["value"]), 0)
 

@@ -57,7 +57,7 @@ class Report:
         kinds = [
             f"{len(group):,}\xa0{reason.title[0].lower()}{reason.title[1:]}"
             for reason, group in self.build.ranking(changed=True)
-            if reason.pass_name == pass_name
+            if reason.pass_name == pass_name and not reason.aside
         ]
         yield from (line.replace("\xa0", " ") for line in self._prose(", ".join(kinds)))
         yield from self._places(remarks)

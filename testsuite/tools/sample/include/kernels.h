@@ -1,6 +1,6 @@
-/* A small program with a remark of each sort, for the tests and the picture of cleave-report. */
+/* A small program with a remark of each sort, for the tests and the picture of cleave-report.
+   The records in ../../records-0.1 name its lines, so these must not move. */
 #include <stdint.h>
-
 #ifdef __cplusplus
 extern "C" {
 #endif
