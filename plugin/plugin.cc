@@ -4,6 +4,7 @@
 // General Public License, version 3 or (at your option) any later version. See COPYING.
 #include "gcc/gcc.h"
 
+#include "gcc/fingerprint.h"
 #include "gcc/host_check.h"
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
@@ -33,6 +34,7 @@ void register_help(const char *plugin_name) {
 
   const char *name = plugin->base_name;
   register_help(name);
+  cleave::register_fingerprint(*plugin);
   cleave::register_off_attribute(name);
   cleave::register_distribute_pass(name);
   cleave::register_fold_pass(name);
