@@ -18,6 +18,8 @@ GCC_CXXFLAGS ?=
 # UNITY=1 compiles those a folder at a time, which takes less than half as long.
 UNITY ?=
 
+include mk/settings.mk
+
 VERSION := 0.1.0
 PLUGIN := $(BUILD)/cleave.so
 PLUGIN_DIR := $(shell $(TARGET_CC) -print-file-name=plugin 2>/dev/null)
@@ -123,7 +125,7 @@ size: cross-plugins
 check-cross: cross-plugins
 	@scripts/check-cross --build $(BUILD) $(CROSSFLAGS)
 
-include $(sort $(wildcard mk/*.mk))
+include $(filter-out mk/settings.mk,$(sort $(wildcard mk/*.mk)))
 
 clean:
 	rm -rf $(BUILD)

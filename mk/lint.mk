@@ -3,7 +3,7 @@
 RUFF ?= $(or $(wildcard build/tools/bin/ruff),ruff)
 
 # The files in the tree whose first line matches a pattern.
-scripts_run_by = $(shell find scripts tools .ci -type f ! -name '*.pyc' -exec \
+scripts_run_by = $(shell find scripts tools .ci debian/tests examples -type f ! -name '*.pyc' -exec \
   awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME }' {} +)
 
 CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(call find,plugin testsuite/unit,*.h)
