@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 from origins import OriginTest
-from scratch import ROOT, ask
+from scratch import ask
 
 COMPILERS = {
     "gcc-12": "gcc-12",
@@ -65,7 +65,7 @@ def obstacle() -> str | None:
     if os.geteuid() != 0:
         return "this installs packages, so it needs root"
     if not all(map(shutil.which, ["dh", "lintian", "autopkgtest", *COMPILERS.values()])):
-        return f"first run: apt-get build-dep {ROOT}; apt-get install lintian autopkgtest"
+        return "first run: scripts/bootstrap --install packages"
     if found := installed_plugins():
         return f"this would replace {found[0]}; uninstall it first"
     return None
