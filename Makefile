@@ -50,7 +50,7 @@ PRECOMPILED := $(BUILD)/precompiled.h
 
 all: $(PLUGIN)
 
-$(PLUGIN): $(PURE_OBJECTS) $(GCC_OBJECTS) scripts/link-plugin
+$(PLUGIN): $(PURE_OBJECTS) $(GCC_OBJECTS) scripts/link-plugin plugin/exports.map
 	scripts/link-plugin $@ '$(TARGET_CC)' '$(CXX) $(LDFLAGS)' $(filter %.o,$^)
 
 $(PURE_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration

@@ -56,13 +56,13 @@ void AddressFlow::number_points(function *fn) {
     basic_block block = BASIC_BLOCK_FOR_FN(fn, index);
     spans_[index].first = size();
     rtx_insn *insn = nullptr;
-    FOR_BB_INSNS(block, insn) {
+    FOR_BB_INSNS (block, insn) {
       if (!NONDEBUG_INSN_P(insn))
         continue;
       df_ref write = nullptr;
-      FOR_EACH_INSN_DEF(write, insn)
-      if (!HARD_REGISTER_NUM_P(DF_REF_REGNO(write)))
-        writes_[DF_REF_REGNO(write)].push_back(size());
+      FOR_EACH_INSN_DEF (write, insn)
+        if (!HARD_REGISTER_NUM_P(DF_REF_REGNO(write)))
+          writes_[DF_REF_REGNO(write)].push_back(size());
       places_.push_back({insn, block, calls});
       calls += CALL_P(insn) && !SIBLING_CALL_P(insn);
     }
@@ -77,21 +77,21 @@ void AddressFlow::count_live_registers(basic_block block) {
   int count = 0;
   unsigned regno = 0;
   bitmap_iterator iterator;
-  EXECUTE_IF_SET_IN_BITMAP(live, 0, regno, iterator)
-  count += weight_of(regno);
+  EXECUTE_IF_SET_IN_BITMAP (live, 0, regno, iterator)
+    count += weight_of(regno);
 
   const Span span = spans_[block->index];
   places_[span.end].live = count;
   for (Point point = span.end; point-- > span.first;) {
     df_ref ref = nullptr;
-    FOR_EACH_INSN_DEF(ref, insn(point))
-    if (!DF_REF_FLAGS_IS_SET(ref, DF_REF_PARTIAL | DF_REF_CONDITIONAL) &&
-        bitmap_clear_bit(live, DF_REF_REGNO(ref)))
-      count -= weight_of(DF_REF_REGNO(ref));
+    FOR_EACH_INSN_DEF (ref, insn(point))
+      if (!DF_REF_FLAGS_IS_SET(ref, DF_REF_PARTIAL | DF_REF_CONDITIONAL) &&
+          bitmap_clear_bit(live, DF_REF_REGNO(ref)))
+        count -= weight_of(DF_REF_REGNO(ref));
     places_[point + 1].just_set = places_[point + 1].live - count;
-    FOR_EACH_INSN_USE(ref, insn(point))
-    if (bitmap_set_bit(live, DF_REF_REGNO(ref)))
-      count += weight_of(DF_REF_REGNO(ref));
+    FOR_EACH_INSN_USE (ref, insn(point))
+      if (bitmap_set_bit(live, DF_REF_REGNO(ref)))
+        count += weight_of(DF_REF_REGNO(ref));
     places_[point].live = count;
   }
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/address_groups.h"
 #include "gcc/remarks.h"
+#include "gcc/text.h"
 #include "math/affine.h"
 
 namespace cleave {
@@ -41,9 +42,9 @@ bool is_ordinary(const rtx_insn *insn) {
       GET_CODE(PATTERN(insn)) == CLOBBER)
     return false;
   subrtx_iterator::array_type array;
-  FOR_EACH_SUBRTX(part, array, PATTERN(insn), ALL)
-  if (*part && (GET_CODE(*part) == UNSPEC || GET_CODE(*part) == UNSPEC_VOLATILE))
-    return false;
+  FOR_EACH_SUBRTX (part, array, PATTERN(insn), ALL)
+    if (*part && (GET_CODE(*part) == UNSPEC || GET_CODE(*part) == UNSPEC_VOLATILE))
+      return false;
   return true;
 }
 
@@ -112,9 +113,9 @@ Name *GroupFinder::name_of(rtx reg, RegisterVersion version) {
 std::vector<Name *> GroupFinder::names_in(rtx expression, Point point) {
   std::vector<Name *> names;
   subrtx_var_iterator::array_type array;
-  FOR_EACH_SUBRTX_VAR(part, array, expression, NONCONST)
-  if (*part && is_pseudo(*part))
-    names.push_back(name_at(*part, point));
+  FOR_EACH_SUBRTX_VAR (part, array, expression, NONCONST)
+    if (*part && is_pseudo(*part))
+      names.push_back(name_at(*part, point));
   return names;
 }
 
@@ -230,7 +231,7 @@ void GroupFinder::scan_accesses(Point point) {
   // An instruction that updates memory mentions it twice, and both must change together.
   std::vector<std::vector<rtx *>> operands;
   subrtx_ptr_iterator::array_type array;
-  FOR_EACH_SUBRTX_PTR(part, array, &PATTERN(flow_.insn(point)), NONCONST) {
+  FOR_EACH_SUBRTX_PTR (part, array, &PATTERN(flow_.insn(point)), NONCONST) {
     const rtx memory = **part;
     if (!memory || !MEM_P(memory))
       continue;
@@ -296,9 +297,9 @@ void GroupFinder::scan(Point point) {
   if (!insn)
     return;
   df_ref use = nullptr;
-  FOR_EACH_INSN_USE(use, insn)
-  if (!HARD_REGISTER_NUM_P(DF_REF_REGNO(use)))
-    name_at(regno_reg_rtx[DF_REF_REGNO(use)], point)->uses.push_back(point);
+  FOR_EACH_INSN_USE (use, insn)
+    if (!HARD_REGISTER_NUM_P(DF_REF_REGNO(use)))
+      name_at(regno_reg_rtx[DF_REF_REGNO(use)], point)->uses.push_back(point);
   if (is_ordinary(insn)) {
     scan_accesses(point);
     scan_set(point);
@@ -337,12 +338,8 @@ AddressGroups find_address_groups(AddressFlow &flow, Budget &budget) {
 }
 
 std::string address_text(const AddressGroup &group, HOST_WIDE_INT offset) {
-  if (group.root == const0_rtx) {
-    char number[sizeof "0x" + 2 * sizeof offset];
-    snprintf(number, sizeof number, "0x" HOST_WIDE_INT_PRINT_HEX_PURE,
-             offset & GET_MODE_MASK(Pmode));
-    return number;
-  }
+  if (group.root == const0_rtx)
+    return hexadecimal(offset & GET_MODE_MASK(Pmode));
   if (offset == 0)
     return root_text(group);
   return root_text(group) + (offset < 0 ? " - " : " + ") + std::to_string(absu_hwi(offset));

@@ -5,12 +5,15 @@
 #include "analysis/facts/prover.h"
 #include "gcc/integers.h"
 #include "gcc/remarks.h"
+#include "gcc/text.h"
 
 namespace cleave {
 namespace {
 
 // How many definitions are looked through, one behind the other.
 constexpr unsigned max_depth = 6;
+// What each block adds to the steps that may be lost on indices that can wrap.
+constexpr unsigned long steps_per_block = 8;
 
 // Whether arithmetic in TYPE is right modulo the width of a pointer even if it wraps.
 bool is_wide(const_tree type) { return TYPE_PRECISION(type) >= TYPE_PRECISION(sizetype); }
@@ -51,6 +54,16 @@ Affine reduced(const Affine &form) {
   return result;
 }
 
+bool adds_variable(const gassign *assign) {
+  if (gimple_assign_rhs_code(assign) == POINTER_PLUS_EXPR)
+    return TREE_CODE(gimple_assign_rhs2(assign)) == SSA_NAME;
+  for (tree part : {gimple_assign_lhs(assign), gimple_assign_rhs1(assign)})
+    for (; handled_component_p(part) || TREE_CODE(part) == ADDR_EXPR; part = TREE_OPERAND(part, 0))
+      if (TREE_CODE(part) == ARRAY_REF && TREE_CODE(TREE_OPERAND(part, 1)) == SSA_NAME)
+        return true;
+  return false;
+}
+
 // The memory operands of STATEMENT.
 std::vector<tree *> references_in(gimple *statement) {
   std::vector<tree *> references;
@@ -68,8 +81,23 @@ std::vector<tree *> references_in(gimple *statement) {
 
 } // namespace
 
+bool has_variable_addresses(function *fn) {
+  unsigned count = 0;
+  basic_block block;
+  FOR_EACH_BB_FN (block, fn)
+    for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+      if (const gassign *assign = dyn_cast<gassign *>(gsi_stmt(at))) {
+        count += adds_variable(assign);
+        if (count == 2)
+          return true;
+      }
+  return false;
+}
+
 AddressTree::AddressTree(function *fn, unsigned statement_limit)
     : prover_(std::make_unique<Prover>(fn)) {
+  prover_->ration(limit_of(Limit::BranchSteps) / 4 + steps_per_block * n_basic_blocks_for_fn(fn),
+                  Limit::BranchSteps);
   std::vector<int> order(n_basic_blocks_for_fn(fn));
   order.resize(pre_and_rev_post_order_compute_fn(fn, nullptr, order.data(), false));
   AddressAccess next = {nullptr, nullptr, 0, 0, 0};
@@ -267,12 +295,8 @@ std::optional<Affine> AddressTree::form_of_operation(const gassign *operation, u
 }
 
 std::string AddressTree::text(const AddressNode &node) const {
-  if (!node.root && node.has_constant_path()) {
-    std::ostringstream number;
-    number << "0x" << std::hex
-           << zext_hwi(node.offset.constant().to_long(), TYPE_PRECISION(sizetype));
-    return number.str();
-  }
+  if (!node.root && node.has_constant_path())
+    return hexadecimal(zext_hwi(node.offset.constant().to_long(), TYPE_PRECISION(sizetype)));
   std::string offset =
       node.offset.to_string([&](Variable variable) { return tree_text(name_of(variable)); });
   if (!node.root)

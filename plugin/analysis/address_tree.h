@@ -92,4 +92,7 @@ private:
   std::map<const gimple *, unsigned> positions_;
 };
 
+// Whether several statements of FN add a variable to an address. This is quick; the tree is not.
+bool has_variable_addresses(function *fn);
+
 } // namespace cleave

@@ -24,10 +24,8 @@
 #include <memory>
 #include <numeric>
 #include <optional>
-#include <ostream>
 #include <queue>
 #include <set>
-#include <sstream>
 #include <string>
 #include <string_view>
 #include <tuple>

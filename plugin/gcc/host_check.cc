@@ -5,6 +5,8 @@
 
 #include "gcc/host_check.h"
 
+#include "gcc/text.h"
+
 namespace cleave {
 namespace {
 
@@ -12,9 +14,8 @@ namespace {
 std::string describe(const plugin_gcc_version &version) {
   std::string text = std::string("GCC ") + version.basever + " (" + version.datestamp + ")";
   const std::string option = "--target=";
-  std::istringstream configuration(version.configuration_arguments);
   std::string target;
-  for (std::string word; configuration >> word;)
+  for (const std::string &word : words_of(version.configuration_arguments))
     if (word.compare(0, option.size(), option) == 0)
       target = word.substr(option.size());
   return target.empty() ? text : text + " for " + target;

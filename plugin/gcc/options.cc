@@ -2,6 +2,7 @@
 
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
+#include "gcc/text.h"
 
 namespace cleave {
 namespace {
@@ -29,12 +30,14 @@ constexpr LimitRow limit_table[] = {
     {Limit::LoopStatements, "max-statements", 400, "statements in a loop nest"},
     {Limit::LoopAccesses, "max-accesses", 100, "memory accesses in a loop nest"},
     {Limit::NestDepth, "max-depth", 6, "depth of a loop nest"},
+    {Limit::Loops, "max-loops", 500, "loops in a function"},
     {Limit::GuardTerms, "max-guard-terms", 64, "terms in a run-time guard"},
     {Limit::SolverSteps, "max-solver-steps", 20000, "solver steps for one question"},
     {Limit::StackBytes, "max-stack-bytes", 16384, "bytes of stack for a loop's buffers"},
     {Limit::ProverSteps, "max-prover-steps", 400000, "solver steps for the proofs in a function"},
     {Limit::BranchSteps, "max-branch-steps", 4000,
-     "of those, steps for branches that are not checks, in a small function"},
+     "of those, steps lost on branches that are not checks, in a small function"},
+    {Limit::Facts, "max-facts", 1000, "facts on the way to one test"},
     {Limit::AddressSteps, "max-address-steps", 10000000,
      "steps in one function's search for bases"},
 };
@@ -74,13 +77,6 @@ template <typename Row, size_t Size> std::string names_in(const Row (&table)[Siz
   return names;
 }
 
-// The words of TEXT, which commas and white space separate.
-std::vector<std::string> words_of(std::string text) {
-  std::replace(text.begin(), text.end(), ',', ' ');
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
 std::string trimmed(const std::string &text) {
   const char *const spaces = " \t\r\n";
   const size_t first = text.find_first_not_of(spaces);
@@ -103,7 +99,7 @@ bool parse_passes(const Argument &argument, std::set<Pass> &passes) {
           names_in(pass_table).c_str());
     return false;
   }
-  for (const std::string &word : words_of(*argument.value)) {
+  for (const std::string &word : words_of(*argument.value, ",")) {
     const PassRow *row = row_named(pass_table, word);
     if (!row) {
       error("unknown pass %qs in %qs; the passes are %s", word.c_str(), argument.option.c_str(),

@@ -3,8 +3,6 @@
 
 #include "gcc/gcc.h"
 
-#include "gcc/transformations.h"
-
 namespace cleave {
 
 enum class Pass { Distribute, Address, Fold };
@@ -14,11 +12,13 @@ enum class Limit {
   LoopStatements,
   LoopAccesses,
   NestDepth,
+  Loops,
   GuardTerms,
   SolverSteps,
   StackBytes,
   ProverSteps,
   BranchSteps,
+  Facts,
   AddressSteps,
 };
 

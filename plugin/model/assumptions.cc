@@ -37,7 +37,7 @@ bool Assumptions::proves(const Polynomial &value, const Where &where) {
   for (const Affine &fact : assumed_)
     system.require_nonnegative(fact);
   add_facts(nest_, system, true);
-  return proved_empty(system, steps_);
+  return proved_empty(system, limit_);
 }
 
 bool Assumptions::require(const Polynomial &value, const Where &where) {

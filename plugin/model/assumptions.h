@@ -5,6 +5,7 @@
 // inputs alone, is tested at run time, and is a fact from then on.
 #pragma once
 
+#include "math/solver.h"
 #include "model/nest.h"
 
 namespace cleave {
@@ -38,7 +39,7 @@ struct GuardTerm {
 
 class Assumptions {
 public:
-  Assumptions(Nest &nest, unsigned long solver_steps) : nest_(nest), steps_(solver_steps) {}
+  Assumptions(Nest &nest, SolverLimit &limit) : nest_(nest), limit_(limit) {}
 
   // Whether VALUE >= 0 follows from the domain and the facts alone.
   bool proves(const Polynomial &value, const Where &where);
@@ -71,7 +72,7 @@ public:
 
 private:
   Nest &nest_;
-  unsigned long steps_;
+  SolverLimit &limit_;
   std::vector<GuardTerm> terms_;
   std::vector<Affine> assumed_; // The terms that are not yet among the nest's facts.
 };

@@ -84,7 +84,7 @@ void add_unknown_dependences(const Nest &nest, StatementId source, StatementId s
 
 // A and B, which is no earlier in the text, access memory.
 void add_memory_dependences(const Nest &nest, StatementId a, StatementId b,
-                            const std::vector<Affine> &range, unsigned long steps,
+                            const std::vector<Affine> &range, SolverLimit &limit,
                             Dependences &found) {
   const Access &first = nest.statements[a].access;
   if (first.subscripts.empty() || first.object != nest.statements[b].access.object) {
@@ -93,8 +93,8 @@ void add_memory_dependences(const Nest &nest, StatementId a, StatementId b,
       add_unknown_dependences(nest, b, a, found);
     return;
   }
-  Budget budget(steps);
-  const SubscriptResult result = test_subscripts(problem_for(nest, a, b, range), budget);
+  const SubscriptResult result = limit.ask(
+      [&](Budget &budget) { return test_subscripts(problem_for(nest, a, b, range), budget); });
   const std::vector<LoopId> loops = nest.common_loops(a, b);
   for (const DependenceVector &vector : result.vectors) {
     const auto leading = std::find_if(vector.directions.begin(), vector.directions.end(),
@@ -131,7 +131,7 @@ std::optional<long> Dependence::distance(unsigned depth) const {
 }
 
 Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
-                             unsigned long solver_steps) {
+                             SolverLimit &limit) {
   Dependences found;
   for (StatementId b = 0; b < nest.statements.size(); b++) {
     add_value_dependences(nest, b, found);
@@ -142,7 +142,7 @@ Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
       if (second.accesses_variable() && nest.statements[a].variable == second.variable)
         add_variable_dependences(nest, a, b, found);
       else if (nest.may_conflict(a, b) || nest.may_conflict(b, a))
-        add_memory_dependences(nest, a, b, range, solver_steps, found);
+        add_memory_dependences(nest, a, b, range, limit, found);
   }
   return found;
 }

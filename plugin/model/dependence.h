@@ -2,6 +2,7 @@
 // legality check does not read them.
 #pragma once
 
+#include "math/solver.h"
 #include "model/nest.h"
 #include "model/subscripts.h"
 
@@ -29,6 +30,6 @@ using Dependences = std::vector<Dependence>;
 
 // All dependences among the iterations in which each of the rows in RANGE is nonnegative.
 Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
-                             unsigned long solver_steps);
+                             SolverLimit &limit);
 
 } // namespace cleave

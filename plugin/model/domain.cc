@@ -77,9 +77,8 @@ void add_facts(const Nest &nest, System &system, bool with_type_limits) {
   }
 }
 
-bool proved_empty(const System &system, unsigned long steps) {
-  Budget budget(steps);
-  return solve(system, budget) == Feasibility::Empty;
+bool proved_empty(const System &system, SolverLimit &limit) {
+  return limit.ask([&](Budget &budget) { return solve(system, budget); }) == Feasibility::Empty;
 }
 
 } // namespace cleave

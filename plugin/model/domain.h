@@ -26,7 +26,7 @@ System pair_domain(const Nest &nest, StatementId a, const std::vector<Affine> &e
 // only to questions about wrapping, and slow the solver, so they come only with WITH_TYPE_LIMITS.
 void add_facts(const Nest &nest, System &system, bool with_type_limits);
 
-// Whether SYSTEM is proved to have no solution within STEPS.
-bool proved_empty(const System &system, unsigned long steps);
+// Whether SYSTEM is proved to have no solution within LIMIT.
+bool proved_empty(const System &system, SolverLimit &limit);
 
 } // namespace cleave

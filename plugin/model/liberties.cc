@@ -11,8 +11,8 @@ namespace {
 // The memory accesses of one innermost loop.
 class Body {
 public:
-  Body(const Nest &nest, std::size_t depth, unsigned long steps)
-      : nest_(nest), depth_(depth), steps_(steps) {}
+  Body(const Nest &nest, std::size_t depth, SolverLimit &limit)
+      : nest_(nest), depth_(depth), limit_(limit) {}
 
   void add(const Leaf &leaf) { accesses_.push_back(&leaf); }
   const Node *node() const { return accesses_[0]->path[depth_]; }
@@ -60,7 +60,7 @@ private:
         nest_.stride(read.access, node()->loop) != Integer(0))
       return false;
     return std::all_of(accesses_.begin(), accesses_.end(), [&](const Leaf *other) {
-      return !conflict(load, *other) || proved_empty(meetings_within(load, *other), steps_);
+      return !conflict(load, *other) || proved_empty(meetings_within(load, *other), limit_);
     });
   }
 
@@ -75,7 +75,7 @@ private:
       return nullptr;
     const Leaf *writer = nullptr;
     for (const Leaf *other : accesses_) {
-      if (!conflict(load, *other) || proved_empty(meetings_within(load, *other), steps_))
+      if (!conflict(load, *other) || proved_empty(meetings_within(load, *other), limit_))
         continue;
       if (writer)
         return nullptr;
@@ -116,12 +116,12 @@ private:
     System pairs = meetings_within(a, b);
     pairs.require_nonnegative(distance_in(nest_, node()->loop) -
                               Affine(in_order || same_address ? 1 : 0));
-    return proved_empty(pairs, steps_);
+    return proved_empty(pairs, limit_);
   }
 
   const Nest &nest_;
   std::size_t depth_; // Of the loop in each leaf's path.
-  unsigned long steps_;
+  SolverLimit &limit_;
   std::vector<const Leaf *> accesses_;
 };
 
@@ -134,14 +134,14 @@ std::optional<std::size_t> innermost_loop(const Leaf &leaf) {
   return std::nullopt;
 }
 
-Liberties find_liberties(const Nest &nest, const Storage &storage, unsigned long solver_steps) {
+Liberties find_liberties(const Nest &nest, const Storage &storage, SolverLimit &limit) {
   std::vector<Body> bodies;
   for (const Leaf &leaf : storage.leaves) {
     const std::optional<std::size_t> depth = innermost_loop(leaf);
     if (!depth || !nest.statements[leaf.statement()].accesses_memory())
       continue;
     if (bodies.empty() || bodies.back().node() != leaf.path[*depth])
-      bodies.emplace_back(nest, *depth, solver_steps);
+      bodies.emplace_back(nest, *depth, limit);
     bodies.back().add(leaf);
   }
   Liberties liberties;

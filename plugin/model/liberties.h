@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "math/solver.h"
 #include "model/storage.h"
 
 namespace cleave {
@@ -19,7 +20,7 @@ struct Liberties {
   std::set<const Node *> lock_step;
 };
 
-Liberties find_liberties(const Nest &nest, const Storage &storage, unsigned long solver_steps);
+Liberties find_liberties(const Nest &nest, const Storage &storage, SolverLimit &limit);
 
 // The position in LEAF's path of the last node that becomes a loop, if that is a Loop with no
 // other inside it.

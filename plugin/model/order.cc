@@ -8,7 +8,7 @@ namespace {
 // Whether no pair in PAIRS is run B first. LESS is the loop known to have A's counter the smaller,
 // and EQUAL those known to have both the same.
 bool never_reversed(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads, System pairs,
-                    LoopSet equal, LoopId less, unsigned long steps) {
+                    LoopSet equal, LoopId less, SolverLimit &limit) {
   const std::size_t shared = shared_depth(a, b);
   for (std::size_t i = 0; i < shared; i++) {
     const Node &node = *a.path[i];
@@ -20,7 +20,7 @@ bool never_reversed(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads
     if (node.loop != less) {
       System reversed = pairs;
       reversed.require_nonnegative(-distance - Affine(1));
-      if (!proved_empty(reversed, steps))
+      if (!proved_empty(reversed, limit))
         return false;
     }
     if (node.kind == Node::Kind::Loop)
@@ -28,7 +28,7 @@ bool never_reversed(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads
     else
       pairs.require_nonnegative(Affine(static_cast<long>(node.width) - 1) - distance);
   }
-  return a_leads || proved_empty(pairs, steps);
+  return a_leads || proved_empty(pairs, limit);
 }
 
 } // namespace
@@ -62,7 +62,7 @@ System meetings(const Nest &nest, const Leaf &a, const Leaf &b) {
 }
 
 bool keeps_order(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads,
-                 const System &meetings, unsigned long solver_steps) {
+                 const System &meetings, SolverLimit &limit) {
   // The source runs A first if its counter is the smaller in the first loop where they differ, or
   // if they differ in none and A comes first in the text.
   System same_so_far = meetings;
@@ -70,13 +70,13 @@ bool keeps_order(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads,
   for (const LoopId loop : nest.common_loops(a.statement(), b.statement())) {
     System carried = same_so_far;
     carried.require_nonnegative(distance_in(nest, loop) - Affine(1));
-    if (!never_reversed(nest, a, b, a_leads, carried, equal, loop, solver_steps))
+    if (!never_reversed(nest, a, b, a_leads, carried, equal, loop, limit))
       return false;
     same_so_far.require_zero(distance_in(nest, loop));
     equal |= only(loop);
   }
   return a.statement() >= b.statement() ||
-         never_reversed(nest, a, b, a_leads, same_so_far, equal, none, solver_steps);
+         never_reversed(nest, a, b, a_leads, same_so_far, equal, none, limit);
 }
 
 } // namespace cleave

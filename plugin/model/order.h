@@ -4,6 +4,7 @@
 // are less than its width apart, and that an iteration in a later strip has the greater counter.
 #pragma once
 
+#include "math/solver.h"
 #include "model/schedule.h"
 
 namespace cleave {
@@ -15,7 +16,7 @@ System meetings(const Nest &nest, const Leaf &a, const Leaf &b);
 // Whether each pair in MEETINGS that the source runs A first, the schedule does too. A_LEADS tells
 // whether A comes first in the text of the schedule.
 bool keeps_order(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads,
-                 const System &meetings, unsigned long solver_steps);
+                 const System &meetings, SolverLimit &limit);
 
 // B's counter of LOOP, less A's.
 Affine distance_in(const Nest &nest, LoopId loop);

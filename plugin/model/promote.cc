@@ -157,14 +157,14 @@ bool promote_one(Nest &nest, const Dependences &dependences) {
 
 } // namespace
 
-Dependences promote_accumulators(Nest &nest, unsigned long solver_steps) {
+Dependences promote_accumulators(Nest &nest, SolverLimit &limit) {
   nest.remove_dead_statements(true);
-  Dependences dependences = find_dependences(nest, {}, solver_steps);
+  Dependences dependences = find_dependences(nest, {}, limit);
   while (promote_one(nest, dependences))
-    dependences = find_dependences(nest, {}, solver_steps);
+    dependences = find_dependences(nest, {}, limit);
   const std::size_t count = nest.statements.size();
   nest.remove_dead_statements(false);
-  return nest.statements.size() == count ? dependences : find_dependences(nest, {}, solver_steps);
+  return nest.statements.size() == count ? dependences : find_dependences(nest, {}, limit);
 }
 
 } // namespace cleave

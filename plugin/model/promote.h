@@ -9,11 +9,12 @@
 // store run only if the loop does, so they touch nothing that the original would not.
 #pragma once
 
+#include "math/solver.h"
 #include "model/dependence.h"
 
 namespace cleave {
 
 // Promotes all that it can in NEST, drops what is dead, and returns the dependences of the result.
-Dependences promote_accumulators(Nest &nest, unsigned long solver_steps);
+Dependences promote_accumulators(Nest &nest, SolverLimit &limit);
 
 } // namespace cleave

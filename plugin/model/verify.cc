@@ -13,8 +13,8 @@ using Kind = Statement::Kind;
 
 class Verifier {
 public:
-  Verifier(const Nest &nest, const Storage &storage, unsigned long steps)
-      : nest_(nest), storage_(storage), leaves_(storage.leaves), steps_(steps) {}
+  Verifier(const Nest &nest, const Storage &storage, SolverLimit &limit)
+      : nest_(nest), storage_(storage), leaves_(storage.leaves), limit_(limit) {}
 
   bool covers_effects(const Node &schedule) const {
     std::vector<StatementId> expected;
@@ -123,10 +123,10 @@ public:
       return std::nullopt;
     }
     if (keeps_order(nest_, leaves_[a], leaves_[b], a < b, meetings(nest_, leaves_[a], leaves_[b]),
-                    steps_))
+                    limit_))
       return std::nullopt;
     return Refusal{"the new order could not be shown to keep " + describe(nest_, id(a)) +
-                   " ahead of " + describe(nest_, id(b)) + " (limit max-solver-steps)"};
+                   " ahead of " + describe(nest_, id(b))};
   }
 
   static Refusal malformed() { return {"the planned schedule failed the legality check"}; }
@@ -195,14 +195,14 @@ private:
   const Nest &nest_;
   const Storage &storage_;
   const std::vector<Leaf> &leaves_;
-  unsigned long steps_;
+  SolverLimit &limit_;
 };
 
 } // namespace
 
 Objection verify(const Nest &nest, const Node &schedule, const Storage &storage,
-                 unsigned long solver_steps) {
-  const Verifier verifier(nest, storage, solver_steps);
+                 SolverLimit &limit) {
+  const Verifier verifier(nest, storage, limit);
   if (!verifier.covers_effects(schedule))
     return Verifier::malformed();
   for (unsigned leaf = 0; leaf < storage.leaves.size(); leaf++)

@@ -8,12 +8,13 @@
 //      gets the same producer and each location the same last value.
 #pragma once
 
+#include "math/solver.h"
 #include "model/result.h"
 #include "model/storage.h"
 
 namespace cleave {
 
 Objection verify(const Nest &nest, const Node &schedule, const Storage &storage,
-                 unsigned long solver_steps);
+                 SolverLimit &limit);
 
 } // namespace cleave

@@ -11,7 +11,7 @@ public:
   static constexpr unsigned long steps = 20000;
   static constexpr long element = 4;
 
-  NestBuilder() : assumptions(nest, steps) {}
+  NestBuilder() : assumptions(nest, limit) {}
 
   Polynomial input(const std::string &name, const Integer &least = -Integer::power_of_two(31),
                    const Integer &most = Integer::power_of_two(31) - 1) {
@@ -56,6 +56,7 @@ public:
   }
 
   Nest nest;
+  SolverLimit limit{steps};
   Assumptions assumptions;
 
 private:

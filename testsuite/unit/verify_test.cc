@@ -13,7 +13,8 @@ namespace {
 bool legal(const Nest &nest, Node node) {
   const Node schedule = make_sequence({std::move(node)});
   const std::optional<Storage> storage = assign_storage(nest, schedule);
-  return storage && !verify(nest, schedule, *storage, NestBuilder::steps);
+  SolverLimit limit(NestBuilder::steps);
+  return storage && !verify(nest, schedule, *storage, limit);
 }
 
 // u[i] = v[i - 1]; v[i] = w[i];
@@ -49,9 +50,9 @@ TEST_F(BackwardFlow, RejectsABufferThatIsReusedWhileLive) {
   const Node schedule =
       make_sequence({make_tile(0, 256, {loop_over(0, {2}), loop_over(0, {0, 1, 3})})});
   Storage storage = *assign_storage(built.nest, schedule);
-  ASSERT_FALSE(verify(built.nest, schedule, storage, NestBuilder::steps));
+  ASSERT_FALSE(verify(built.nest, schedule, storage, built.limit));
   storage.slots[storage.wiring[0].outputs[0]].tiles.clear();
-  EXPECT_TRUE(verify(built.nest, schedule, storage, NestBuilder::steps));
+  EXPECT_TRUE(verify(built.nest, schedule, storage, built.limit));
 }
 
 TEST_F(BackwardFlow, AllowsLockStepOnlyWhenTheDependenceLeadsForward) {
@@ -60,7 +61,7 @@ TEST_F(BackwardFlow, AllowsLockStepOnlyWhenTheDependenceLeadsForward) {
                                                         : std::vector<StatementId>{0, 1, 2, 3})});
     schedule.children[0].vector = true;
     const Storage storage = *assign_storage(built.nest, schedule);
-    EXPECT_EQ(find_liberties(built.nest, storage, NestBuilder::steps).lock_step.size(), forward);
+    EXPECT_EQ(find_liberties(built.nest, storage, built.limit).lock_step.size(), forward);
   }
 }
 

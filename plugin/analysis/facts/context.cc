@@ -143,9 +143,8 @@ const Fact *Context::facts_on(edge way) {
     return outer;
   const Fact *&known = edge_facts_[{way->src->index, way->dest->index}];
   if (!known) {
-    Fact &fact = facts_.emplace_back();
+    Fact &fact = facts_.emplace_back(Fact::Kind::Branch, outer);
     fact.way = way;
-    fact.outer = outer;
     fact.leaves = names_.expression_of(lhs).leaves;
     if (rhs)
       fact.leaves.insert(names_.expression_of(rhs).leaves);
@@ -159,10 +158,8 @@ const Fact *Context::facts_on(edge way) {
 }
 
 const Fact *Context::add_join(basic_block block, const Fact *outer) {
-  Fact join;
-  join.kind = Fact::Kind::Join;
+  Fact join(Fact::Kind::Join, outer);
   join.block = block;
-  join.outer = outer;
   for_tracked_phis(
       block, [&](gphi *phi) { join.leaves.insert(SSA_NAME_VERSION(gimple_phi_result(phi))); });
   // If every path from above comes here, then that one of them was taken says nothing.
@@ -186,10 +183,8 @@ const Fact *Context::add_join(basic_block block, const Fact *outer) {
 }
 
 const Fact *Context::add_loop(basic_block header, const Fact *outer) {
-  Fact loop;
-  loop.kind = Fact::Kind::Loop;
+  Fact loop(Fact::Kind::Loop, outer);
   loop.block = header;
-  loop.outer = outer;
   for_tracked_phis(
       header, [&](gphi *phi) { loop.leaves.insert(SSA_NAME_VERSION(gimple_phi_result(phi))); });
   return loop.leaves.size() == 0 ? outer : &facts_.emplace_back(loop);

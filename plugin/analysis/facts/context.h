@@ -17,7 +17,7 @@ struct Fact {
     Loop,   // BLOCK is a loop header, so the loop's invariants hold.
   };
 
-  Kind kind = Kind::Branch;
+  Kind kind;
   edge way = nullptr;
   basic_block block = nullptr;
   // A question that involves one of these may need the fact.
@@ -28,7 +28,11 @@ struct Fact {
   bool is_range = false;
   // For a branch, that it compares several leaves with each other.
   bool is_relation = false;
-  const Fact *outer = nullptr; // The next fact up the chain, or null.
+  const Fact *outer; // The next fact up the chain, or null.
+  unsigned depth;    // The length of the chain from here.
+
+  Fact(Kind kind, const Fact *outer)
+      : kind(kind), outer(outer), depth(outer ? outer->depth + 1 : 1) {}
 };
 
 // Whether WAY comes back to a block that dominates its source.

@@ -8,6 +8,8 @@ namespace {
 
 // Bounds the recursion through a run of loops, each of which starts where the last one ended.
 constexpr unsigned most_nested_proofs = 6;
+// One hopeless guess must leave steps for the rest.
+constexpr unsigned long steps_per_guess = 2000;
 
 } // namespace
 
@@ -54,7 +56,7 @@ bool Induction::drop_broken(std::vector<Invariant> &candidates, edge arrival) {
     if (!comes_back && candidate.holds_on_entry)
       return false;
     const Search::Scope scope(search);
-    return !search.refutes(!encode_invariant(encoder, candidate, header, arrival));
+    return !search.refutes(!encode_invariant(encoder, candidate, header, arrival), steps_per_guess);
   };
   const std::size_t before = candidates.size();
   candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_broken),

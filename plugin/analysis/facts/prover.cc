@@ -17,6 +17,8 @@ namespace {
 // How far up the chain of facts `promise_of` looks.
 constexpr unsigned most_facts_scanned = 256;
 
+constexpr unsigned long quick_steps = 160;
+
 bool is_readable(const Comparison &comparison) {
   return is_tracked(comparison.lhs) && is_tracked(comparison.rhs);
 }
@@ -66,6 +68,7 @@ std::optional<Value> unbounded_result(Encoder &encoder, const gassign *operation
 std::vector<std::string> explain_refutation(Knowledge &knowledge, const Fact *facts,
                                             const std::function<Formula(Encoder &)> &encode) {
   knowledge.budget = Budget(limit_of(Limit::ProverSteps));
+  knowledge.may_induct = true;
   std::vector<Reason> ignored;
   std::vector<Reason> used;
   const auto attempt = [&] {
@@ -96,7 +99,8 @@ std::vector<std::string> explain_refutation(Knowledge &knowledge, const Fact *fa
 
 } // namespace
 
-Prover::Prover(function *fn) : function_(fn) {}
+Prover::Prover(function *fn)
+    : function_(fn), total_(limit_of(Limit::ProverSteps)), ration_(total_) {}
 
 Prover::~Prover() = default;
 
@@ -109,42 +113,57 @@ Prover::State &Prover::state() {
   return *state_;
 }
 
+bool Prover::refutes(Search &search, const Formula &formula, Effort effort) {
+  const unsigned long left = std::min(total_.remaining(), ration_.remaining());
+  const unsigned long allowed = effort == Effort::Full ? left : std::min(left, quick_steps);
+
+  state_->budget = Budget(allowed);
+  state_->may_induct = effort == Effort::Full;
+  const bool refuted = search.refutes(formula);
+  const unsigned long spent = allowed - state_->budget.remaining();
+  total_.spend(spent);
+  if (!refuted)
+    ration_.spend(spent);
+
+  return refuted;
+}
+
 bool Prover::cannot_wrap(const gassign *operation, const gimple *at) {
   tree result = gimple_assign_lhs(operation);
-  if (!is_tracked(result))
+  if (!is_tracked(result) || !can_work_in(gimple_bb(at)))
     return false;
   State &known = state();
   Search search(known, known.context.facts_in(gimple_bb(at)));
   const std::optional<Value> value = unbounded_result(search.encoder(), operation);
   const Range range = range_of_type(TREE_TYPE(result));
-  return value && search.refutes(!(at_least(*value, range.low) & at_most(*value, range.high)));
+  return value && refutes(search, !(at_least(*value, range.low) & at_most(*value, range.high)),
+                          Effort::Full);
 }
 
-std::optional<bool> Prover::decide(const Comparison &comparison, basic_block block) {
-  if (!is_readable(comparison))
+std::optional<bool> Prover::decide(const Comparison &comparison, basic_block block, Effort effort,
+                                   std::optional<bool> expected) {
+  if (!is_readable(comparison) || !can_work_in(block))
     return std::nullopt;
   State &known = state();
-  if (known.budget.exhausted()) {
-    known.limit_reached = Limit::ProverSteps;
-    return std::nullopt;
-  }
   Search search(known, known.context.facts_in(block));
   const Formula condition = encode(search.encoder(), comparison);
-  const bool never_true = search.refutes(condition);
-  const bool never_false = search.refutes(!condition);
-  if (never_true == never_false)
+  const bool first = expected.value_or(false);
+  const bool always_first = refutes(search, first ? !condition : condition, effort);
+  const bool never_first = refutes(search, first ? condition : !condition,
+                                   always_first || expected ? Effort::Quick : effort);
+  if (always_first == never_first)
     return std::nullopt;
-  return never_false;
+  return always_first == first;
 }
 
 std::optional<Integer> Prover::value_of(tree value, basic_block block) {
-  if (!is_tracked(value))
+  if (!is_tracked(value) || !can_work_in(block))
     return std::nullopt;
   State &known = state();
   Search search(known, known.context.facts_in(block));
   const Value unknown = search.encoder().exact(value);
   // If there is only one value, any witness has it.
-  if (search.refutes(Formula::constant(true)))
+  if (refutes(search, Formula::constant(true), Effort::Full))
     return std::nullopt;
   std::vector<Integer> candidates{0, 1};
   if (const std::optional<std::vector<Integer>> &witness = search.witness())
@@ -152,18 +171,19 @@ std::optional<Integer> Prover::value_of(tree value, basic_block block) {
   const Range range = range_of_type(TREE_TYPE(value));
   for (const Integer &candidate : candidates)
     if (candidate >= range.low && candidate <= range.high &&
-        search.refutes(!equal(unknown, Value::constant(candidate))))
+        refutes(search, !equal(unknown, Value::constant(candidate)), Effort::Full))
       return candidate;
   return std::nullopt;
 }
 
-bool Prover::is_never_taken(edge way) {
+bool Prover::is_never_taken(edge way, Effort effort) {
   State &known = state();
   const Fact *before = known.context.facts_in(way->src);
   if (known.context.facts_on(way) == before)
     return false;
   Search search(known, before);
-  return search.refutes(search.encoder().taken(way)) && !search.refutes(Formula::constant(true));
+  return refutes(search, search.encoder().taken(way), effort) &&
+         !refutes(search, Formula::constant(true), Effort::Quick);
 }
 
 Promise Prover::promise_of(const Comparison &comparison, basic_block block) {
@@ -210,12 +230,26 @@ std::vector<std::string> Prover::explain_never_taken(edge way) {
                             [&](Encoder &encoder) { return encoder.taken(way); });
 }
 
-void Prover::ration(unsigned long steps) {
-  Budget &budget = state().budget;
-  budget = Budget(std::min(steps, budget.remaining()));
+void Prover::ration(unsigned long steps, Limit limit) {
+  ration_ = Budget(steps);
+  ration_limit_ = limit;
+}
+
+bool Prover::is_exhausted() const { return total_.exhausted() || ration_.exhausted(); }
+
+bool Prover::can_work_in(basic_block block) {
+  if (is_exhausted())
+    return false;
+  State &known = state();
+  if (const Fact *facts = known.context.facts_in(block);
+      facts && facts->depth > limit_of(Limit::Facts))
+    known.limit_reached = Limit::Facts;
+  return !known.limit_reached;
 }
 
 const char *Prover::limit_reached() const {
+  if (is_exhausted())
+    return limit_name(total_.exhausted() ? Limit::ProverSteps : ration_limit_);
   return state_ && state_->limit_reached ? limit_name(*state_->limit_reached) : nullptr;
 }
 

@@ -7,9 +7,15 @@
 
 #include "gcc/gcc.h"
 
-#include "math/integer.h"
+#include "gcc/options.h"
+#include "math/solver.h"
 
 namespace cleave {
+
+namespace facts {
+class Formula;
+class Search;
+} // namespace facts
 
 // LHS CODE RHS, where both sides are GIMPLE values.
 struct Comparison {
@@ -22,6 +28,11 @@ enum class Promise : std::uint8_t {
   None,     // Something in it is unconstrained, or GCC's value ranges know all there is to know.
   Slight,   // It is about one value, which a PHI or a test against constants restricts.
   Relation, // It, or a fact about it, relates several values.
+};
+
+enum class Effort : std::uint8_t {
+  Quick, // A few cases, and no new loop invariants.
+  Full,
 };
 
 // A prover caches what it learns, so ask every question before changing the function. Each value
@@ -41,14 +52,16 @@ public:
   // spells `u - 1`.
   bool cannot_wrap(const gassign *operation, const gimple *at);
 
-  // The outcome that COMPARISON always has in BLOCK. Nothing if BLOCK cannot be reached.
-  std::optional<bool> decide(const Comparison &comparison, basic_block block);
+  // The outcome that COMPARISON always has in BLOCK. Nothing if BLOCK plainly cannot be reached. If
+  // one outcome is EXPECTED, the other gets only a quick try.
+  std::optional<bool> decide(const Comparison &comparison, basic_block block, Effort effort,
+                             std::optional<bool> expected);
 
   // The value that VALUE always has in BLOCK. Nothing if BLOCK cannot be reached.
   std::optional<Integer> value_of(tree value, basic_block block);
 
   // Whether the branch or switch that ends the source of WAY never chooses it.
-  bool is_never_taken(edge way);
+  bool is_never_taken(edge way, Effort effort);
 
   // A quick guess at whether `decide` might see more in COMPARISON than GCC does.
   Promise promise_of(const Comparison &comparison, basic_block block);
@@ -58,8 +71,13 @@ public:
   std::vector<std::string> explain(const Comparison &proved, basic_block block);
   std::vector<std::string> explain_never_taken(edge way);
 
-  // Lets all further questions together take at most STEPS of what the function has left.
-  void ration(unsigned long steps);
+  // Lets all further proofs that fail take at most STEPS together, which LIMIT names. Nearly all
+  // fail in real code, so this is what bounds the time. A proof that succeeds has paid for itself.
+  void ration(unsigned long steps, Limit limit);
+  bool is_exhausted() const;
+
+  // Whether the limits allow a question about BLOCK. If not, `limit_reached` says which forbids it.
+  bool can_work_in(basic_block block);
 
   // The argument that names the limit which cut the last question short, or null if none did.
   const char *limit_reached() const;
@@ -67,9 +85,13 @@ public:
 private:
   struct State;
   State &state();
+  bool refutes(facts::Search &search, const facts::Formula &formula, Effort effort);
 
   function *function_;
   std::unique_ptr<State> state_; // Null until the first question.
+  Budget total_;
+  Budget ration_;
+  Limit ration_limit_ = Limit::ProverSteps;
 };
 
 } // namespace cleave

@@ -42,11 +42,9 @@ Search::Search(Knowledge &knowledge, const Fact *facts, std::vector<Reason> igno
 }
 
 void Search::add_pending(const Fact *innermost, const Fact *end) {
-  std::size_t count = 0;
-  for (const Fact *fact = innermost; fact != end && count < longest_chain; fact = fact->outer) {
+  const std::size_t most = pending_.size() + longest_chain;
+  for (const Fact *fact = innermost; fact != end && pending_.size() < most; fact = fact->outer)
     pending_.push_back({fact, false});
-    ++count;
-  }
 }
 
 bool Search::is_relevant(const Pending &pending) const {
@@ -111,11 +109,15 @@ bool Search::link_phis() {
   return links_.size() > before;
 }
 
+bool Search::is_full() const {
+  return encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts;
+}
+
 void Search::draw_relevant_facts() {
   for (bool grew = true; grew;) {
     grew = link_phis();
     for (std::size_t i = 0; i < pending_.size(); ++i) {
-      if (encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts)
+      if (is_full() || budget_.exhausted())
         return;
       if (is_relevant(pending_[i]))
         grew |= draw_fact(i);
@@ -142,22 +144,21 @@ std::optional<std::size_t> Search::choose_pending(Fact::Kind kind) const {
   return std::nullopt;
 }
 
-bool Search::refutes(const Formula &formula) {
+bool Search::refutes(const Formula &formula, unsigned long most_steps) {
   witness_.reset();
   if (formula.is_constant(false))
     return true;
   const unsigned long most = limit_of(Limit::SolverSteps);
-  const unsigned long allowed = std::min(most, knowledge_.budget.remaining());
+  const unsigned long allowed = std::min({most, most_steps, knowledge_.budget.remaining()});
   budget_ = Budget(allowed);
   // What this draws in is the same for a formula and its negation, so it outlives the scope.
-  if (!budget_.exhausted())
-    draw_relevant_facts();
+  draw_relevant_facts();
   const Scope scope(*this);
   encoder_.problem().require(formula);
   const bool refuted = refute();
   knowledge_.budget.spend(allowed - budget_.remaining());
-  if (!refuted && budget_.exhausted())
-    knowledge_.limit_reached = allowed == most ? Limit::SolverSteps : Limit::ProverSteps;
+  if (!refuted && budget_.exhausted() && allowed == most)
+    knowledge_.limit_reached = Limit::SolverSteps;
   return refuted;
 }
 
@@ -166,6 +167,7 @@ bool Search::refute() {
   if (budget_.exhausted() || depth_ == deepest_case)
     return false;
   draw_relevant_facts();
+
   const std::deque<Formula> &clauses = encoder_.problem().clauses();
   const auto is_false = [](const Formula &clause) { return clause.is_constant(false); };
   if (std::any_of(clauses.begin(), clauses.end(), is_false))
@@ -182,11 +184,12 @@ bool Search::refute() {
 bool Search::refute_by_cases() {
   if (const std::optional<std::size_t> clause = choose_clause())
     return refute_clause(*clause);
-  if (encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts)
+  if (is_full())
     return false;
   if (const std::optional<std::size_t> join = choose_pending(Fact::Kind::Join))
     return refute_join(*join);
-  if (const std::optional<std::size_t> loop = choose_pending(Fact::Kind::Loop))
+  if (const std::optional<std::size_t> loop = choose_pending(Fact::Kind::Loop);
+      loop && knowledge_.may_induct)
     return refute_loop(*loop);
   return false;
 }

@@ -22,13 +22,14 @@ namespace cleave::facts {
 
 // What the searches in one function share.
 struct Knowledge {
-  explicit Knowledge(function *fn)
-      : context(fn, names), induction(*this), budget(limit_of(Limit::ProverSteps)) {}
+  explicit Knowledge(function *fn) : context(fn, names), induction(*this) {}
 
   Names names;
   Context context;
   Induction induction;
-  Budget budget; // For the whole function.
+  // For the current question, including the proofs of invariants that it starts.
+  Budget budget{0};
+  bool may_induct = true;
   std::optional<Limit> limit_reached;
 };
 
@@ -49,7 +50,8 @@ public:
 
   // Formulas for `refutes` must be built with this.
   Encoder &encoder() { return encoder_; }
-  bool refutes(const Formula &formula);
+  // Gives up after MOST_STEPS, not counting the proofs of invariants, if no limit comes first.
+  bool refutes(const Formula &formula, unsigned long most_steps = ULONG_MAX);
 
   // Where the last `refutes` gave up, indexed by variable, if it found such a point.
   const std::optional<std::vector<Integer>> &witness() const { return witness_; }
@@ -82,6 +84,7 @@ private:
   bool admit(const Reason &reason);
   bool draw_fact(std::size_t index);
   bool link_phis();
+  bool is_full() const;
   void draw_relevant_facts();
   std::optional<std::size_t> choose_clause() const;
   std::optional<std::size_t> choose_pending(Fact::Kind kind) const;

@@ -27,7 +27,8 @@ struct Input {
 };
 
 struct Lifted {
-  Lifted(class loop *root, unsigned long solver_steps) : assumptions(nest, solver_steps) {
+  Lifted(class loop *root, unsigned long solver_steps)
+      : solver(solver_steps), assumptions(nest, solver) {
     region.root = root;
   }
   Lifted(const Lifted &) = delete;
@@ -35,6 +36,7 @@ struct Lifted {
 
   Region region;
   Nest nest;
+  SolverLimit solver; // For every question about the nest.
   Assumptions assumptions;
   std::vector<Source> sources; // By Statement::source.
   std::vector<tree> types;     // By Statement::type.

@@ -118,8 +118,7 @@ private:
 
   // The best schedule for the iterations in which ROW is nonnegative. Adds half its cycles to SUM.
   Node plan_range(const Affine &row, double &sum) const {
-    const Context part(nest_, find_dependences(nest_, {row}, options_.solver_steps),
-                       context_.machine);
+    const Context part(nest_, find_dependences(nest_, {row}, *options_.solver), context_.machine);
     Search search(part, options_.stack_bytes / 2, false);
     restructure(search, nest_in(search.schedule()), 0);
     sum += search.price() / 2;
@@ -194,6 +193,9 @@ private:
 
   // ALTERNATIVE is the cycles of the best other schedule that is legal.
   Refusal explain(const Search &search, double alternative) {
+    if (search.lacked_stack())
+      return {"another order would need more than " + counted(options_.stack_bytes, "byte") +
+              " of stack (limit max-stack-bytes)"};
     const double speed_up = stock_cycles(context_) / (alternative + guard_cost());
     const std::string cost = "cost: the best other order is estimated at " +
                              decimal(std::floor(speed_up * 10) / 10) +
@@ -202,7 +204,7 @@ private:
       if (search.first_obstacle())
         return {"it cannot move inside its inner loops: " +
                 describe(nest_, *search.first_obstacle())};
-      return {alternative == Search::impossible ? "no other order fits the limits on code and stack"
+      return {alternative == Search::impossible ? "every other order would make too much code"
               : speed_up < least_speed_up       ? cost
                                                 : "cost: moving it inward adds nothing to what its "
                                                   "inner loops gain by themselves"};

@@ -8,7 +8,7 @@ namespace cleave {
 
 struct PlanOptions {
   unsigned long stack_bytes = 0;
-  unsigned long solver_steps = 0;
+  SolverLimit *solver = nullptr;
   bool force = false;      // Change the order whenever that is legal.
   bool keep_order = false; // Never change it.
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.

@@ -71,8 +71,10 @@ double Search::price() {
       return impossible;
   while (storage->stack_bytes() > stack_bytes_) {
     Node *tile = widest_strip(schedule_);
-    if (!tile)
+    if (!tile) {
+      lacked_stack_ = true;
       return impossible;
+    }
     tile->width /= 2;
   }
   return estimate_cycles(context_, schedule_, *storage, true);

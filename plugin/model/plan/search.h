@@ -32,6 +32,8 @@ public:
   const Dependence *first_obstacle() const { return obstacle_; }
   // The cycles of the cheapest candidate that was legal but not kept, or `impossible`.
   double best_rejected() const { return rejected_; }
+  // Whether the buffers of some legal candidate were too large even for the narrowest strips.
+  bool lacked_stack() const { return lacked_stack_; }
   void forget_attempts();
 
 private:
@@ -42,6 +44,7 @@ private:
   unsigned long most_statements_;
   const Dependence *obstacle_ = nullptr;
   double rejected_ = impossible;
+  bool lacked_stack_ = false;
 };
 
 } // namespace cleave

@@ -2,6 +2,7 @@
 
 #include "passes/address/base_sharing.h"
 
+#include "analysis/address_screen.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/transformations.h"
@@ -198,6 +199,8 @@ void share_bases(function *fn) {
   if (n_basic_blocks_for_fn(fn) == NUM_FIXED_BLOCKS)
     return;
   const AddressCosts costs(optimize_function_for_speed_p(fn));
+  if (costs.for_speed() && !forced() && !repeats_an_address(fn, costs))
+    return;
   const temporary_volatile_ok allow_volatile(true);
   delete_unreachable_blocks();
   df_analyze();

@@ -296,6 +296,12 @@ std::string base_text(const AddressTree &addresses, const AddressNode &base) {
   return offset[0] == '-' ? start + " - " + offset.substr(1) : start + " + " + offset;
 }
 
+// The time goes in the loops. Their addresses belong to induction-variable optimization, and a
+// change beside them gains little while it disturbs their registers.
+bool is_left_to_its_loops(function *fn) {
+  return !forced() && optimize_function_for_speed_p(fn) && loops_for_fn(fn)->tree_root->inner;
+}
+
 // Rewrites RUN if that pays, and adds the names that it no longer uses to RELEASED.
 void share_run(function *fn, const AddressTree &addresses, const Run &run, bitmap released) {
   const AddressNode &base = base_of(run);
@@ -308,9 +314,7 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
   const std::string subject = remarks_wanted() ? "base " + base_text(addresses, base) + " among " +
                                                      counted(run.size(), "use")
                                                : "";
-  // The time goes in the loops. Their addresses belong to induction-variable optimization, and a
-  // change beside them gains little while it disturbs their registers.
-  if (!forced() && optimize_function_for_speed_p(fn) && !loops_of(fn, 0).empty())
+  if (is_left_to_its_loops(fn))
     return remark_missed(location, "not sharing " + subject +
                                        ": the function has loops and is optimized for speed");
   if (!forced() && *saving < least_saving)
@@ -335,6 +339,9 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
 void share_indices(function *fn) {
   // Where pointers are widened to make addresses, a base must not wrap around, and one might.
   if (Pmode != ptr_mode)
+    return;
+  if (!dump_file && !forced() &&
+      ((is_left_to_its_loops(fn) && !remarks_wanted()) || !has_variable_addresses(fn)))
     return;
   calculate_dominance_info(CDI_DOMINATORS);
   const AddressTree addresses(fn, limit_of(Limit::AddressSteps) / steps_per_statement);

@@ -22,8 +22,7 @@ template <typename... Parts> void show(const Nest &nest, const Parts &...parts) 
 class Decider {
 public:
   Decider(Decision &decision, const LiftOptions &options)
-      : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options),
-        steps_(limit_of(Limit::SolverSteps)) {}
+      : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options) {}
 
   Objection run() {
     if (Objection objection = lift(lifted_, options_))
@@ -33,13 +32,16 @@ public:
       return objection;
     lifted_.assumptions.publish();
 
-    Dependences found = promote_accumulators(nest_, steps_);
+    Dependences found = promote_accumulators(nest_, lifted_.solver);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
       return Refusal{"it only counts"};
     const Dependences &dependences = decision_.dependences.emplace(std::move(found));
     show(nest_);
     show(nest_, dependences);
+
+    if (lifted_.solver.reached())
+      return Refusal{};
 
     const Context context(nest_, dependences, current_machine());
     Result<Plan> plan = make_plan(context, plan_options(reloaded));
@@ -68,7 +70,7 @@ private:
   PlanOptions plan_options(bool reloaded) const {
     PlanOptions options;
     options.stack_bytes = limit_of(Limit::StackBytes);
-    options.solver_steps = steps_;
+    options.solver = &lifted_.solver;
     options.force = forced();
     options.keep_order = !options_.reorder;
     options.simplified = lifted_.region.checks || lifted_.peeled || reloaded;
@@ -82,9 +84,9 @@ private:
     if (!storage)
       return Refusal{"the planned schedule has no place for one of its values"};
     decision_.storage = std::move(*storage);
-    if (Objection objection = verify(nest_, decision_.schedule, decision_.storage, steps_))
+    if (Objection objection = verify(nest_, decision_.schedule, decision_.storage, lifted_.solver))
       return objection;
-    decision_.liberties = find_liberties(nest_, decision_.storage, steps_);
+    decision_.liberties = find_liberties(nest_, decision_.storage, lifted_.solver);
     return std::nullopt;
   }
 
@@ -147,13 +149,19 @@ private:
   Lifted &lifted_;
   Nest &nest_;
   const LiftOptions &options_;
-  unsigned long steps_;
 };
 
 } // namespace
 
 Objection decide(Decision &decision, const LiftOptions &options) {
-  return Decider(decision, options).run();
+  Objection objection = Decider(decision, options).run();
+  if (!decision.lifted.solver.reached())
+    return objection;
+  // The dependences are mostly guesses by now.
+  decision.dependences.reset();
+  return Refusal{"a question about it takes the solver more than " +
+                 counted(limit_of(Limit::SolverSteps), "step") + " (limit " +
+                 limit_name(Limit::SolverSteps) + ")"};
 }
 
 } // namespace cleave

@@ -26,10 +26,14 @@
 namespace cleave {
 namespace {
 
-// What rules out a new version of LOOP whatever it holds.
-Objection unsuitable(class loop *loop) {
+// What rules out a new version of LOOP whatever it holds, in a function with LOOP_COUNT loops.
+Objection unsuitable(class loop *loop, std::size_t loop_count) {
   if ((flag_sanitize & ~SANITIZE_LEAK) || flag_sanitize_coverage || profile_arc_flag)
     return Refusal{"it is instrumented, and the order of its checks or counters is the report"};
+  // GCC's own passes take more than linear time in the number of loops, and each version adds some.
+  if (const unsigned most = limit_of(Limit::Loops); loop_count > most)
+    return Refusal{"its function has more than " + counted(most, "loop") + " (limit " +
+                   limit_name(Limit::Loops) + ")"};
   if (forced())
     return std::nullopt;
   if (optimize_size)
@@ -63,7 +67,8 @@ profile_count hottest_count(const class loop *loop) {
 class Distributor {
 public:
   explicit Distributor(function *fn)
-      : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)} {}
+      : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)},
+        loop_count_(loops_of(fn, 0).size()) {}
 
   void decide_inside(class loop *parent) {
     for (class loop *loop : loops_inside(parent)) {
@@ -105,7 +110,7 @@ private:
   }
 
   Objection take_up(class loop *loop, Decision &decision) const {
-    if (Objection objection = unsuitable(loop))
+    if (Objection objection = unsuitable(loop, loop_count_))
       return objection;
     if (Objection objection = decide(decision, options_))
       return objection;
@@ -117,6 +122,7 @@ private:
   }
 
   LiftOptions options_;
+  std::size_t loop_count_;
   std::vector<std::unique_ptr<Decision>> decisions_;
 };
 

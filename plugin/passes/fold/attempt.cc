@@ -15,9 +15,13 @@ namespace cleave::fold_pass {
 namespace {
 
 constexpr unsigned most_switch_edges = 16;
-// Ordinary branches get max-branch-steps, and as much again for each this many statements.
-constexpr unsigned long statements_per_ration = 4000;
-// The second attempt finds little that the first did not, so its ration is this many times smaller.
+// Checks get this fraction of max-prover-steps, but no fewer steps than everyday proofs take.
+constexpr unsigned long check_share_divisor = 16;
+constexpr unsigned long fewest_check_steps = 25000;
+// A ration of steps is for a small function, and grows by as much for each this many statements.
+constexpr unsigned long statements_per_ration = 2000;
+// The second attempt finds little that the first did not, so its rations are this many times
+// smaller.
 constexpr unsigned long second_ration_divisor = 4;
 // How often the last attempt follows up true answers that may lead to others.
 constexpr unsigned most_last_rounds = 16;
@@ -48,17 +52,31 @@ public:
       plan_.answers.push_back({query, NULL_TREE, "it could trap, so it cannot wait"});
   }
 
-  void consider_test(gimple *test, bool is_check) {
-    const Promise needed = is_check || forced() ? Promise::Slight : Promise::Relation;
-    if (gswitch *choice = dyn_cast<gswitch *>(test))
-      return consider_switch(choice, needed);
-    const Comparison comparison = comparison_in(test);
-    if (prover_.promise_of(comparison, gimple_bb(test)) < needed || is_settled(comparison.lhs))
+  void consider_check(const Test &check) {
+    if (prover_.can_work_in(gimple_bb(check.statement)) &&
+        consider_test(check, Promise::Slight, Effort::Full))
       return;
-    if (const std::optional<bool> outcome = prover_.decide(comparison, gimple_bb(test)))
-      plan_.tests.push_back({test, *outcome});
-    else if (const char *limit = prover_.limit_reached(); limit && is_check)
-      remark_missed(test, std::string("kept a check: its proof needs more than ") + limit);
+    if (const char *limit = prover_.limit_reached())
+      remark_missed(check.statement,
+                    std::string("kept a check: its proof needs more than ") + limit);
+  }
+
+  // Returns false if a limit stopped it.
+  bool consider_branches(const std::vector<Test> &branches, Effort effort) {
+    for (const Test &branch : branches) {
+      if (!prover_.can_work_in(gimple_bb(branch.statement))) {
+        remark_missed(
+            branch.statement,
+            std::string("stopped looking for dead branches: the function needs more than ") +
+                prover_.limit_reached());
+        return false;
+      }
+      if (forced())
+        consider_test({branch.statement, std::nullopt}, Promise::Slight, Effort::Full);
+      else
+        consider_test(branch, Promise::Relation, effort);
+    }
+    return true;
   }
 
   // Code that builds without the plugin must build with it. So a __builtin_constant_p is left to
@@ -78,6 +96,7 @@ public:
       must_wait = drop_hazardous_answers(hazards);
     if (must_wait) {
       plan_.tests.clear();
+      decided_.clear();
       plan_.dead_cases.clear();
       drop_hazardous_answers(hazards);
     }
@@ -86,27 +105,36 @@ public:
   Plan take_plan() { return std::move(plan_); }
 
 private:
-  // The results of the comparisons planned so far, by SSA version.
-  std::map<unsigned, tree> decided_values() const {
-    std::map<unsigned, tree> values;
-    for (const auto &[test, outcome] : plan_.tests)
-      if (tree result = gimple_get_lhs(test))
-        values[SSA_NAME_VERSION(result)] = constant_boolean_node(outcome, TREE_TYPE(result));
-    return values;
+  // Returns false if a proof was sought and not found.
+  bool consider_test(const Test &test, Promise needed, Effort effort) {
+    if (gswitch *choice = dyn_cast<gswitch *>(test.statement)) {
+      consider_switch(choice, needed, effort);
+      return true;
+    }
+    const Comparison comparison = comparison_in(test.statement);
+    basic_block block = gimple_bb(test.statement);
+    if (prover_.promise_of(comparison, block) < needed || is_settled(comparison.lhs))
+      return true;
+    const std::optional<bool> outcome = prover_.decide(comparison, block, effort, test.expected);
+    if (!outcome)
+      return false;
+    plan_.tests.push_back({test.statement, *outcome});
+    if (tree result = gimple_get_lhs(test.statement))
+      decided_[SSA_NAME_VERSION(result)] = constant_boolean_node(*outcome, TREE_TYPE(result));
+    return true;
   }
 
   // Whether VALUE only combines comparisons that are already planned, so that GCC will fold it.
   bool is_settled(tree value) const {
-    if (plan_.tests.empty() || TREE_CODE(TREE_TYPE(value)) != BOOLEAN_TYPE)
+    if (decided_.empty() || TREE_CODE(TREE_TYPE(value)) != BOOLEAN_TYPE)
       return false;
-    const std::map<unsigned, tree> decided = decided_values();
     return literal_of(value, nullptr, [&](tree name, basic_block) {
-      const auto found = decided.find(SSA_NAME_VERSION(name));
-      return found == decided.end() ? NULL_TREE : found->second;
+      const auto found = decided_.find(SSA_NAME_VERSION(name));
+      return found == decided_.end() ? NULL_TREE : found->second;
     });
   }
 
-  void consider_switch(gswitch *choice, Promise needed) {
+  void consider_switch(gswitch *choice, Promise needed, Effort effort) {
     basic_block block = gimple_bb(choice);
     tree index = gimple_switch_index(choice);
     if (EDGE_COUNT(block->succs) > most_switch_edges ||
@@ -114,7 +142,7 @@ private:
       return;
     std::vector<edge> dead;
     for (edge way : block->succs)
-      if (!is_assumption(way->dest) && prover_.is_never_taken(way))
+      if (!is_assumption(way->dest) && prover_.is_never_taken(way, effort))
         dead.push_back(way);
     if (dead.size() < EDGE_COUNT(block->succs))
       plan_.dead_cases.insert(plan_.dead_cases.end(), dead.begin(), dead.end());
@@ -122,7 +150,6 @@ private:
 
   // Returns whether there were any.
   bool drop_hazardous_answers(const Hazards &hazards) {
-    const std::map<unsigned, tree> decided = decided_values();
     std::map<int, edge> taken;
     for (const auto &[test, outcome] : plan_.tests)
       if (gimple_code(test) == GIMPLE_COND)
@@ -131,7 +158,7 @@ private:
     const auto is_hazardous = [&](const Answer &answer) {
       if (answer.query.is_late)
         return false;
-      const gimple *hazard = hazards.survivor(answer.query, answer.value, decided, taken);
+      const gimple *hazard = hazards.survivor(answer.query, answer.value, decided_, taken);
       if (hazard)
         remark_missed(answer.query.statement,
                       std::string("left __builtin_constant_p to GCC: a true answer could keep ") +
@@ -150,13 +177,21 @@ private:
   Prover &prover_;
   Plan plan_;
   std::vector<Query> open_builtins_;
+  // The results of the comparisons in the plan, by SSA version.
+  std::map<unsigned, tree> decided_;
 };
 
 // The prover takes undefined behaviour not to happen, and the sanitizer is there to show it.
 bool may_fold_tests(function *fn) { return !sanitize_flags_p(SANITIZE_UNDEFINED, fn->decl); }
 
-unsigned long branch_ration(unsigned long statements, Stage stage) {
-  const unsigned long base = limit_of(Limit::BranchSteps);
+// The steps that a small function may lose on failed proofs of checks, or of queries.
+unsigned long check_steps() {
+  const unsigned long total = limit_of(Limit::ProverSteps);
+  return std::max(total / check_share_divisor, std::min(total, fewest_check_steps));
+}
+
+unsigned long ration_of(Limit limit, unsigned long statements, Stage stage) {
+  const unsigned long base = limit == Limit::ProverSteps ? check_steps() : limit_of(limit);
   const unsigned long steps = base + base * statements / statements_per_ration;
   return stage == Stage::First ? steps : steps / second_ration_divisor;
 }
@@ -167,16 +202,22 @@ bool fold_tests_and_queries(function *fn, Stage stage) {
     calculate_dominance_info(CDI_DOMINATORS);
   Prover prover(fn);
   Planner planner(fn, prover);
+  const auto ration = [&](Limit limit) {
+    if (!forced())
+      prover.ration(ration_of(limit, sites.statements, stage), limit);
+  };
+  ration(Limit::ProverSteps);
   for (const Query &query : sites.queries)
     if (query.is_late || stage == Stage::First)
       planner.consider_query(query);
   if (may_fold_tests(fn)) {
-    for (gimple *check : sites.checks)
-      planner.consider_test(check, true);
-    if (!forced() && !sites.branches.empty())
-      prover.ration(branch_ration(sites.statements, stage));
-    for (gimple *branch : sites.branches)
-      planner.consider_test(branch, false);
+    ration(Limit::ProverSteps);
+    for (const Test &check : sites.checks)
+      planner.consider_check(check);
+    ration(Limit::BranchSteps);
+    if (planner.consider_branches(sites.guards,
+                                  stage == Stage::First ? Effort::Full : Effort::Quick))
+      planner.consider_branches(sites.branches, Effort::Quick);
   }
   planner.protect_builtins();
   return carry_out(planner.take_plan(), prover);

@@ -4,7 +4,9 @@
 #include "gcc/blocks.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
+#include "gcc/transformations.h"
 #include "passes/fold/plan.h"
+#include "passes/fold/sites.h"
 
 namespace cleave::fold_pass {
 namespace {
@@ -108,15 +110,9 @@ void remove_case(edge dead) {
 
 } // namespace
 
-Comparison comparison_in(const gimple *test) {
-  if (gimple_code(test) == GIMPLE_COND)
-    return {gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
-  return {gimple_assign_rhs_code(test), gimple_assign_rhs1(test), gimple_assign_rhs2(test)};
-}
-
 bool carry_out(Plan plan, Prover &prover) {
   claim(plan);
-  if (dump_enabled_p()) {
+  if (remarks_wanted()) {
     for (const DecidedTest &test : plan.tests)
       report(test, prover);
     for (edge dead : plan.dead_cases)

@@ -27,9 +27,6 @@ struct Plan {
   std::vector<Answer> answers;
 };
 
-// The comparison made by TEST, a branch or an assignment.
-Comparison comparison_in(const gimple *test);
-
 // Carries out PLAN, with a remark for each change. PROVER, which made it, is asked for the reasons
 // first and is of no use afterwards. Returns whether anything changed.
 bool carry_out(Plan plan, Prover &prover);

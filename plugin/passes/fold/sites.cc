@@ -10,7 +10,12 @@ namespace {
 constexpr unsigned longest_forwarding = 3;
 constexpr unsigned deepest_logic = 6;
 
-enum class Role : std::uint8_t { Branch, Check, Assumption };
+struct Role {
+  enum Kind : std::uint8_t { Branch, Guard, Check, Assumption };
+
+  Kind kind = Branch;
+  std::optional<bool> expected;
+};
 
 // Where control goes from BLOCK once it has passed through empty blocks.
 basic_block skip_empty(basic_block block) {
@@ -44,28 +49,59 @@ bool is_failure(basic_block block) {
          (callee && lookup_attribute("cold", DECL_ATTRIBUTES(callee)));
 }
 
+// Whether the function does nothing after WAY but return a constant.
+bool returns_constant(edge way) {
+  for (unsigned i = 0;
+       i < longest_forwarding && single_succ_p(way->dest) && empty_block_p(way->dest); ++i)
+    way = single_succ_edge(way->dest);
+  const greturn *end = safe_dyn_cast<greturn *>(last_statement(way->dest));
+  tree value = end ? gimple_return_retval(end) : NULL_TREE;
+  if (!value || TREE_CODE(value) != SSA_NAME)
+    return value && CONSTANT_CLASS_P(value);
+  const gphi *merge = dyn_cast<gphi *>(SSA_NAME_DEF_STMT(value));
+  return merge && gimple_bb(merge) == way->dest &&
+         CONSTANT_CLASS_P(gimple_phi_arg_def(merge, way->dest_idx));
+}
+
 // The role of the branch or switch that ends BLOCK.
 Role role_of_exit(basic_block block) {
-  Role role = Role::Branch;
-  for (edge way : block->succs)
+  Role role;
+  for (edge way : block->succs) {
     if (is_assumption(way->dest)) {
       if (EDGE_COUNT(block->succs) == 2)
-        return Role::Assumption;
-    } else if (is_failure(way->dest)) {
-      role = Role::Check;
+        return {Role::Assumption, std::nullopt};
+      continue;
     }
+    const Role::Kind kind = is_failure(way->dest)   ? Role::Check
+                            : returns_constant(way) ? Role::Guard
+                                                    : Role::Branch;
+    if (kind > role.kind)
+      role = {kind, (way->flags & EDGE_FALSE_VALUE) != 0};
+    else if (kind == role.kind)
+      role.expected.reset();
+  }
   return role;
 }
 
 // A comparison has the role of the one branch that it feeds, if there is one.
 Role role_of_comparison(gimple *statement) {
+  bool keeps_sense = true;
   for (unsigned i = 0; i < deepest_logic && is_gimple_assign(statement); ++i) {
+    const tree_code code = gimple_assign_rhs_code(statement);
+    keeps_sense &=
+        i == 0 || code == BIT_AND_EXPR || code == BIT_IOR_EXPR || CONVERT_EXPR_CODE_P(code);
     tree result = gimple_assign_lhs(statement);
     use_operand_p use;
     if (TREE_CODE(result) != SSA_NAME || !single_imm_use(result, &use, &statement))
-      return Role::Branch;
+      return {};
   }
-  return gimple_code(statement) == GIMPLE_COND ? role_of_exit(gimple_bb(statement)) : Role::Branch;
+  if (gimple_code(statement) != GIMPLE_COND)
+    return {};
+  Role role = role_of_exit(gimple_bb(statement));
+  if (!keeps_sense || gimple_cond_code(statement) != NE_EXPR ||
+      !integer_zerop(gimple_cond_rhs(statement)))
+    role.expected.reset();
+  return role;
 }
 
 bool is_comparison(const gimple *statement) {
@@ -75,25 +111,49 @@ bool is_comparison(const gimple *statement) {
          INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)));
 }
 
+bool orders_variables(const gimple *test) {
+  if (gimple_code(test) == GIMPLE_SWITCH)
+    return false;
+  const auto [code, lhs, rhs] = comparison_in(test);
+  return code != EQ_EXPR && code != NE_EXPR && TREE_CODE(lhs) == SSA_NAME &&
+         TREE_CODE(rhs) == SSA_NAME;
+}
+
+void add_test(Sites &sites, gimple *test, const Role &role) {
+  if (role.kind == Role::Check)
+    sites.checks.push_back({test, role.expected});
+  else if (role.kind != Role::Assumption)
+    (role.kind == Role::Guard || orders_variables(test) ? sites.guards : sites.branches)
+        .push_back({test, role.expected});
+}
+
 bool leaves_loop(const gimple *test) {
   basic_block block = gimple_bb(test);
   return gimple_code(test) == GIMPLE_COND && block->loop_father &&
          loop_exits_from_bb_p(block->loop_father, block);
 }
 
-// Drops each branch that is the only ordinary way out of its loop. It is taken sooner or later.
-void drop_sole_exits(std::vector<gimple *> &branches) {
+// Drops each test that is the only ordinary way out of its loop. It is taken sooner or later.
+void drop_sole_exits(Sites &sites) {
   std::map<int, unsigned> exits; // By loop number.
-  for (const gimple *test : branches)
-    if (leaves_loop(test))
-      ++exits[gimple_bb(test)->loop_father->num];
-  const auto is_sole_exit = [&](const gimple *test) {
-    return leaves_loop(test) && exits[gimple_bb(test)->loop_father->num] == 1;
+  for (const std::vector<Test> *tests : {&sites.guards, &sites.branches})
+    for (const Test &test : *tests)
+      if (leaves_loop(test.statement))
+        ++exits[gimple_bb(test.statement)->loop_father->num];
+  const auto is_sole_exit = [&](const Test &test) {
+    return leaves_loop(test.statement) && exits[gimple_bb(test.statement)->loop_father->num] == 1;
   };
-  branches.erase(std::remove_if(branches.begin(), branches.end(), is_sole_exit), branches.end());
+  for (std::vector<Test> *tests : {&sites.guards, &sites.branches})
+    tests->erase(std::remove_if(tests->begin(), tests->end(), is_sole_exit), tests->end());
 }
 
 } // namespace
+
+Comparison comparison_in(const gimple *test) {
+  if (gimple_code(test) == GIMPLE_COND)
+    return {gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
+  return {gimple_assign_rhs_code(test), gimple_assign_rhs1(test), gimple_assign_rhs2(test)};
+}
 
 bool is_assumption(basic_block block) {
   block = skip_empty(block);
@@ -111,14 +171,12 @@ Sites find_sites(function *fn) {
       const bool is_exit =
           gimple_code(statement) == GIMPLE_COND || gimple_code(statement) == GIMPLE_SWITCH;
       if (is_exit || is_comparison(statement)) {
-        const Role role = is_exit ? role_of_exit(block) : role_of_comparison(statement);
-        if (role != Role::Assumption)
-          (role == Role::Check ? sites.checks : sites.branches).push_back(statement);
+        add_test(sites, statement, is_exit ? role_of_exit(block) : role_of_comparison(statement));
       } else if (const std::optional<Query> query = as_query(statement)) {
         sites.queries.push_back(*query);
       }
     }
-  drop_sole_exits(sites.branches);
+  drop_sole_exits(sites);
   return sites;
 }
 

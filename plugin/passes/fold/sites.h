@@ -3,22 +3,35 @@
 
 #include "gcc/gcc.h"
 
+#include "analysis/facts/prover.h"
 #include "passes/fold/queries.h"
 
 namespace cleave::fold_pass {
 
-// A test is a branch, a switch, or an assignment of a comparison.
+struct Test {
+  // A branch, a switch, or an assignment of a comparison.
+  gimple *statement;
+  // The outcome of the comparison when nothing goes wrong, if one stands out.
+  std::optional<bool> expected;
+};
+
 struct Sites {
   std::vector<Query> queries;
   // Tests that guard a call which is cold, does not return or takes only constants. Programmers
   // expect these never to fire, so many can be proved dead.
-  std::vector<gimple *> checks;
+  std::vector<Test> checks;
+  // Tests that may be checks in another form: they lead straight to the return of a constant, which
+  // is often an error code, or ask which of two variables is greater.
+  std::vector<Test> guards;
   // The other tests, which can nearly always go either way.
-  std::vector<gimple *> branches;
+  std::vector<Test> branches;
   unsigned long statements = 0; // In the whole function.
 };
 
 Sites find_sites(function *fn);
+
+// What TEST compares. It must not be a switch.
+Comparison comparison_in(const gimple *test);
 
 // Whether BLOCK is just a __builtin_unreachable. A branch to it states a fact, so it is kept.
 bool is_assumption(basic_block block);

@@ -1,0 +1,1 @@
+"""Functions far larger than people write, to show that compile time stays bounded."""

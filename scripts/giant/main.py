@@ -1,0 +1,120 @@
+"""Compile generated functions at a usual size, at ten times that, and as giants.
+
+For the first two it shows the time in cleave's passes, which should grow with the function.
+A giant is compiled under a cap on time and memory. Where it is past a limit, a remark must name the
+limit and the code must be that of GCC alone.
+"""
+
+import argparse
+import os
+import re
+import resource
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from support.remarks import count_kinds
+
+from .shapes import SHAPES, Shape
+
+INCLUDE = Path(__file__).resolve().parents[2] / "include"
+MOST_SECONDS = 900
+MOST_BYTES = 4 << 30
+# -ftime-report counts in hundredths of a second, so each size is compiled in this many copies.
+COPIES = 20
+# The last of the three times in one of its rows is the elapsed time, and the first the user time.
+PASS_ROW = re.compile(r"^ cleave-\w+ +: +([\d.]+)", re.MULTILINE)
+
+
+class CompileError(Exception):
+    """The compiler failed, or met a cap."""
+
+
+@dataclass(frozen=True)
+class Compilation:
+    assembly: str
+    messages: str
+    seconds: float
+    megabytes: float
+
+    @property
+    def pass_seconds(self) -> float:
+        return sum(map(float, PASS_ROW.findall(self.messages)))
+
+
+def set_caps() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS, MOST_SECONDS))
+    resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
+
+
+def compile_text(command: Sequence[str], text: str) -> Compilation:
+    with TemporaryDirectory(prefix="cleave-giants-") as name:
+        source, assembly, log = (Path(name, f"giant.{suffix}") for suffix in ("c", "s", "log"))
+        source.write_text(text)
+        command = [*command, f"-I{INCLUDE}", "-S", str(source), "-o", str(assembly)]
+        with log.open("w") as stderr:
+            compiler = subprocess.Popen(command, stderr=stderr, preexec_fn=set_caps)
+        _, compiler.returncode, usage = os.wait4(compiler.pid, 0)
+        if compiler.returncode:
+            raise CompileError(log.read_text()[-2000:])
+        seconds = usage.ru_utime + usage.ru_stime
+        return Compilation(assembly.read_text(), log.read_text(), seconds, usage.ru_maxrss / 1024)
+
+
+def show_growth(name: str, shape: Shape, cleave: Sequence[str]) -> None:
+    def milliseconds(size: int, copies: int) -> float:
+        texts = (shape.text(size).replace("giant(", f"copy{k}(") for k in range(copies))
+        command = [*cleave, "-fno-ipa-icf", "-ftime-report"]
+        return 1000 * compile_text(command, "".join(texts)).pass_seconds / copies
+
+    small, large = milliseconds(shape.usual, 10 * COPIES), milliseconds(10 * shape.usual, COPIES)
+    print(f"{name}: {small:.2f} ms for {shape.usual}, {large:.1f} ms for {10 * shape.usual}")
+
+
+def check_giant(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> bool:
+    text = shape.text(shape.giant)
+    before = compile_text(stock, text)
+    after = compile_text([*cleave, "-fopt-info-optimized-missed"], text)
+    print(
+        f"{name}: {shape.giant} take {after.seconds:.1f} s and {after.megabytes:.0f} MB;"
+        f" stock takes {before.seconds:.1f} s and {before.megabytes:.0f} MB;"
+        f" {count_kinds(after.messages).total()} transformations"
+    )
+    if shape.limit and shape.limit not in after.messages:
+        print(f"FAIL: {name}: no remark names {shape.limit}")
+    elif shape.limit and after.assembly != before.assembly:
+        print(f"FAIL: {name}: past {shape.limit}, but not compiled as stock")
+    else:
+        return True
+    return False
+
+
+def main(argv: Sequence[str]) -> int:
+    parser = argparse.ArgumentParser(prog="giants", description=__doc__)
+    parser.add_argument("--plugin", type=Path, default=Path("build/cleave.so"))
+    parser.add_argument("--cc", default="gcc", help="the compiler that loads the plugin")
+    parser.add_argument("--shape", action="append", choices=SHAPES, help="may be repeated")
+    parser.add_argument("--only", choices=["growth", "giants"], help="run just one half")
+    args = parser.parse_args(argv)
+    if not args.plugin.is_file():
+        parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
+    stock = [*shlex.split(args.cc), "-O2"]
+    cleave = [*stock, f"-fplugin={args.plugin.resolve()}"]
+
+    failures = 0
+    for name in args.shape or SHAPES:
+        shape = SHAPES[name]
+        try:
+            if shape.usual and args.only != "giants":
+                show_growth(name, shape, cleave)
+            if args.only != "growth":
+                failures += not check_giant(name, shape, stock, cleave)
+        except (CompileError, OSError) as error:
+            print(f"FAIL: {name}: {error}")
+            failures += 1
+        sys.stdout.flush()
+    return 1 if failures else 0
