@@ -278,7 +278,9 @@ std::optional<Affine> AddressTree::form_of_operation(const gassign *operation, u
     return form_of(left, depth);
   if (code == NEGATE_EXPR)
     return -form_of(left, depth);
-  if (code == MULT_EXPR && by_constant)
+  // Targets with a widening multiplication, such as AArch64, have used it by now.
+  const bool widens = code == WIDEN_MULT_EXPR && is_wide(TREE_TYPE(gimple_assign_lhs(operation)));
+  if ((code == MULT_EXPR || widens) && by_constant)
     return form_of(left, depth) * form_of(right, 0).constant();
   if (code == LSHIFT_EXPR && by_constant &&
       wi::ltu_p(wi::to_widest(right), TYPE_PRECISION(TREE_TYPE(left))))

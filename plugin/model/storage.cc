@@ -11,11 +11,15 @@ public:
       : nest_(nest), latest_(nest.statements.size(), none), users_(nest.variables) {
     storage_.leaves = leaves_of(schedule);
     storage_.wiring.resize(storage_.leaves.size());
+    storage_.slots.reserve(storage_.leaves.size());
   }
 
   std::optional<Storage> run() {
     for (unsigned leaf = 0; leaf < storage_.leaves.size(); leaf++) {
-      for (const StatementId input : statement(leaf).inputs())
+      const std::vector<StatementId> inputs = statement(leaf).inputs();
+      storage_.wiring[leaf].producers.reserve(inputs.size());
+      storage_.wiring[leaf].inputs.reserve(inputs.size());
+      for (const StatementId input : inputs)
         if (!connect(input, leaf))
           return std::nullopt;
       latest_[storage_.leaves[leaf].statement()] = leaf;

@@ -58,7 +58,8 @@ Search::Search(const Context &context, unsigned long stack_bytes, bool eager)
 double Search::price() {
   widen_strips(schedule_);
   const std::optional<Storage> storage = assign_storage(context_.nest, schedule_);
-  if (!storage || estimate_size(*storage) > most_statements_)
+  size_ = storage ? estimate_size(*storage) : 1;
+  if (!storage || size_ > most_statements_)
     return impossible;
   if (const Dependence *broken = broken_dependence(context_, *storage)) {
     obstacle_ = obstacle_ ? obstacle_ : broken;
@@ -81,19 +82,16 @@ double Search::price() {
 }
 
 bool Search::attempt(Node &place, Node candidate, const std::function<void()> &refine) {
-  const auto size = [&] {
-    const std::optional<Storage> storage = assign_storage(context_.nest, schedule_);
-    return storage ? static_cast<double>(estimate_size(*storage)) : 1;
-  };
   const double before = price();
-  const double size_before = size();
+  const auto size_before = static_cast<double>(size_);
   std::swap(place, candidate);
   double after = price();
   if (after != impossible && refine) {
     refine();
     after = price();
   }
-  const double demanded = least_saving * (1 + std::max(0.0, std::log2(size() / size_before)));
+  const double growth = static_cast<double>(size_) / size_before;
+  const double demanded = least_saving * (1 + std::max(0.0, std::log2(growth)));
   if (after != impossible && (eager_ || after < before * (1 - demanded)))
     return true;
   rejected_ = std::min(rejected_, after);

@@ -42,6 +42,7 @@ private:
   bool eager_;
   Node schedule_;
   unsigned long most_statements_;
+  unsigned long size_ = 1; // Of the schedule last priced, in statements.
   const Dependence *obstacle_ = nullptr;
   double rejected_ = impossible;
   bool lacked_stack_ = false;

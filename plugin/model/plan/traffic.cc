@@ -17,8 +17,9 @@ constexpr long crowded_lines = 8;
 bool same_stream(const Access &a, const Access &b, const Integer &line) {
   if (a.object != b.object || a.offset.terms().size() > b.offset.terms().size() + 1)
     return false;
-  const Polynomial gap = a.offset - b.offset;
-  return gap.is_constant() && abs(gap.constant()) < line;
+  if (abs(a.offset.constant() - b.offset.constant()) >= line)
+    return false;
+  return (a.offset - b.offset).is_constant();
 }
 
 // The bytes that LEAF's access touches before an enclosing loop returns to the same ones.
