@@ -8,7 +8,7 @@ scripts_run_by = $(shell find scripts tools .ci debian/tests examples -type f ! 
 
 CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(call find,plugin testsuite/unit,*.h)
 PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite tools,*.py))
-SHELL_FILES = $(call scripts_run_by,sh$$)
+SHELL_FILES = $(call scripts_run_by,sh$$) $(wildcard testsuite/real/test-*)
 tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
 
 .PHONY: lint lint-format lint-python lint-shell lint-tidy lint-warnings format
