@@ -27,13 +27,53 @@ const gassign *shown_definition(tree value, unsigned depth) {
   return assign && depth > 0 && !source_name(value) ? assign : nullptr;
 }
 
+// NAME without its definition. One that GCC made up still has to differ from the others.
+std::string name_text(tree name) {
+  if (const char *text = source_name(name))
+    return text;
+  const auto *call = dyn_cast<gcall *>(SSA_NAME_DEF_STMT(name));
+  const std::string callee = call ? user_name(gimple_call_fndecl(call)) : "";
+  return callee.empty() ? "tmp" + std::to_string(SSA_NAME_VERSION(name)) : callee + "(...)";
+}
+
+// The pointer P if OBJECT is *P, or null.
+tree pointer_to(tree object) {
+  const bool is_plain = TREE_CODE(object) == MEM_REF && integer_zerop(TREE_OPERAND(object, 1));
+  return is_plain ? TREE_OPERAND(object, 0) : NULL_TREE;
+}
+
+// Something in memory, its address, or a literal.
+std::string reference_text(tree object, unsigned depth) {
+  const auto operand = [&](int index) { return operand_text(TREE_OPERAND(object, index), depth); };
+  switch (TREE_CODE(object)) {
+  case ADDR_EXPR:
+    return "&" + operand(0);
+  case ARRAY_REF:
+    return operand(0) + "[" + operand(1) + "]";
+  case MEM_REF:
+    return pointer_to(object)
+               ? "*" + operand(0)
+               : "*(" + operand(0) + " + " +
+                     signed_integer_of(TREE_OPERAND(object, 1)).to_string() + " bytes)";
+  case COMPONENT_REF: {
+    // A base class is a field with no name.
+    tree whole = TREE_OPERAND(object, 0);
+    while (TREE_CODE(whole) == COMPONENT_REF && user_name(TREE_OPERAND(whole, 1)).empty())
+      whole = TREE_OPERAND(whole, 0);
+    tree pointer = pointer_to(whole);
+    return operand_text(pointer ? pointer : whole, depth) + (pointer ? "->" : ".") + operand(1);
+  }
+  default:
+    return tree_text(object);
+  }
+}
+
 std::string expression_text(tree value, unsigned depth, bool parenthesize) {
   if (TREE_CODE(value) == INTEGER_CST)
     return integer_of(value).to_string();
   const gassign *assign = shown_definition(value, depth);
   if (!assign)
-    return TREE_CODE(value) == SSA_NAME && source_name(value) ? source_name(value)
-                                                              : tree_text(value);
+    return TREE_CODE(value) == SSA_NAME ? name_text(value) : reference_text(value, depth);
   const tree_code code = gimple_assign_rhs_code(assign);
   tree first = gimple_assign_rhs1(assign);
   tree second = gimple_assign_rhs2(assign);
@@ -44,7 +84,7 @@ std::string expression_text(tree value, unsigned depth, bool parenthesize) {
   if (code == NEGATE_EXPR || code == BIT_NOT_EXPR)
     return op_symbol_code(code) + operand_text(first, depth - 1);
   if (gimple_assign_rhs_class(assign) != GIMPLE_BINARY_RHS)
-    return tree_text(value);
+    return name_text(value);
   const std::string left = operand_text(first, depth - 1);
   if (code == MIN_EXPR || code == MAX_EXPR)
     return op_symbol_code(code) + ("(" + left + ", " + operand_text(second, depth - 1) + ")");
