@@ -18,6 +18,15 @@ __attribute__((cold)) void start(int x) {
   device[1] = x; device[2] = x; device[3] = x; device[4] = x;
 }
 """
+CHECKED = """void fail(void) __attribute__((noreturn));
+void add(int n, int size, int *a) {
+  for (int i = 0; i < n; i++) {
+    if (i >= size)
+      fail();
+    a[i] += 3;
+  }
+}
+"""
 COMPILE = f"{shlex.join(WITH_PLUGIN)} -S small.c"
 CHECK_IS_KEPT = "grep -q fail small.s"
 
@@ -75,10 +84,25 @@ class SmallTest(ToolCase):
 
     def test_a_removed_test(self) -> None:
         done = self.bisect("--", "sh", "-c", f"{COMPILE} && {CHECK_IS_KEPT}")
-        self.assertIn("transformation 1 of 2, in 'sum'", done.stdout)
+        self.assertRegex(done.stdout, r"small.c:3:\d+: optimized: cleave: removed a test: ")
         self.assertIn("run 3: the first 1 of 2, about 1 step left ... failed", done.stderr)
         (flag,) = re.findall(r"-fplugin-arg\S+", done.stdout)
         self.execute("sh", "-c", f"{COMPILE} {flag} && {CHECK_IS_KEPT}")
+
+    def test_checks_that_the_loop_pass_removes_are_switched_off_with_fold(self) -> None:
+        self.write("small.c", CHECKED)
+        test = "-fopt-info 2>remarks && ! grep -q 'removed . check' remarks"
+        found = self.bisect("--confirm", "0", "--", "sh", "-c", f"{COMPILE} {test}").stdout
+        self.assertIn("-fplugin-arg-cleave-disable=fold", found)
+        self.execute("sh", "-c", f"{COMPILE} -fplugin-arg-cleave-disable=fold {test}")
+
+    def test_a_compiler_that_dies_before_its_remark(self) -> None:
+        # The first line of its log is whole, and the second is cut short.
+        crash = 'log=$(echo "$CLEAVE_BISECT"/*.log); sed -i 2,\\$d "$log"; printf { >>"$log"; false'
+        script = f"{COMPILE}; {CHECK_IS_KEPT} || {{ {crash}; }}"
+        found = self.bisect("--confirm", "0", "--", "sh", "-c", script).stdout
+        self.assertIn("the compiler stopped in cleave-fold before", found)
+        self.assertIn("CLEAVE_OFF before the function 'sum'", found)
 
     def test_a_crash_and_a_second_culprit(self) -> None:
         script = f"{COMPILE} -fopt-info 2>&1 | grep cleave && kill -SEGV $$; true"

@@ -4,6 +4,7 @@ First build with -fplugin=cleave -fsave-optimization-record; with -flto, link wi
 """
 
 import argparse
+import gc
 import io
 import os
 import signal
@@ -100,6 +101,8 @@ def main() -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Records are millions of objects and no cycles, which the collector would keep searching.
+    gc.disable()
     args = parse_arguments()
     build = read_build(args.paths, args.source)
     if not build.remarks:
