@@ -6,7 +6,7 @@ namespace cleave {
 namespace {
 
 // How many definitions are looked through, one behind the other.
-constexpr unsigned max_depth = 4;
+constexpr unsigned deepest_screened = 4;
 
 // The value of an address's variable part, were each register and symbol some fixed, arbitrary
 // number. Addresses that are a constant apart have the same signature, however they are spelled.
@@ -96,7 +96,7 @@ private:
   }
 
   void add(const_rtx value) {
-    if (const std::optional<Signature> signature = signature_of(value, max_depth))
+    if (const std::optional<Signature> signature = signature_of(value, deepest_screened))
       computed_.push_back(*signature);
   }
 
