@@ -1,5 +1,6 @@
 """What the tests of distcc and icecream share."""
 
+import os
 import subprocess
 import time
 from collections.abc import Callable, Sequence
@@ -17,6 +18,7 @@ class RemoteTest(ScratchTest):
     def setUp(self) -> None:
         super().setUp()
         # Started by root, the daemons become another user, who must still reach the compiler.
+        self.addCleanup(os.umask, os.umask(0o022))
         self.scratch.chmod(0o755)
         self.prefix = self.scratch / "prefix"
         self.query = self.work / "query.c"

@@ -5,8 +5,21 @@ import shutil
 import time
 from pathlib import Path
 
-from scratch import EXAMPLES, EXPECTED, ScratchTest, Word, change_plugin, native_only
+from scratch import EXAMPLES, EXPECTED, TARGET_CC, ScratchTest, Word, change_plugin, native_only
 from support.remarks import count_kinds
+
+CXX_PROJECT = """
+cmake_minimum_required(VERSION 3.18)
+project(filter CXX)
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+find_package(Cleave REQUIRED COMPONENTS CXX)
+set_source_files_properties(../src/main.c ../src/filter.c PROPERTIES LANGUAGE CXX)
+add_library(everything STATIC ../src/main.c ../src/filter.c)
+target_link_libraries(everything PRIVATE Cleave::Cleave)
+file(TOUCH ${CMAKE_BINARY_DIR}/empty.cc)
+add_executable(filter ${CMAKE_BINARY_DIR}/empty.cc)
+target_link_libraries(filter PRIVATE everything)
+"""
 
 
 @native_only
@@ -77,6 +90,13 @@ class CMakeTest(ExampleTest):
         shutil.rmtree(self.own_directory())
         self.prefix = self.prefix.rename(self.scratch / "moved here")
         self.assertIn("moved here", self.succeed(*self.configure()))
+        self.assert_builds("build/filter", "cmake", "--build", "build")
+
+    def test_a_private_dependency_of_a_cxx_library_reaches_the_link(self) -> None:
+        cxx = "g++".join(TARGET_CC.rsplit("gcc", 1))
+        self.require(cxx.split()[0])
+        (self.examples / "cmake/CMakeLists.txt").write_text(CXX_PROJECT)
+        self.succeed(*self.configure(), env={"CXX": cxx, "CXXFLAGS": "-O2 -fopt-info-optimized"})
         self.assert_builds("build/filter", "cmake", "--build", "build")
 
     def test_no_plugin(self) -> None:

@@ -59,6 +59,12 @@ class InstallTest(ScratchTest):
         self.succeed(*self.make_command(cc, "uninstall", other))
         self.assertEqual(len(files_under(self.own_directory())), 2)
 
+    def test_install_strip(self) -> None:
+        cc = self.compiler()
+        self.succeed(*self.make_command(cc, "install-strip"))
+        self.assertNotIn(".symtab", self.succeed("readelf", "-S", *self.prefix.rglob("cleave.so")))
+        self.assert_compiles(cc, "-fplugin=cleave")
+
     def as_user(self) -> list[str]:
         """A command prefix under which permissions hold even for root."""
         self.require("setpriv")
