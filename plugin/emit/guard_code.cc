@@ -1,5 +1,7 @@
 #include "emit/guard_code.h"
 
+#include "gcc/blocks.h"
+
 namespace cleave {
 namespace {
 
@@ -17,22 +19,18 @@ public:
     case GuardTerm::Kind::Nonnegative:
       return require(GE_EXPR, inputs_.evaluate(term.value, wide_), build_zero_cst(wide_));
     case GuardTerm::Kind::Apart:
-      return emit_apart(range_of(term.first), range_of(term.second));
+      return emit_apart(term.first, term.second);
     }
   }
 
 private:
-  struct Range {
-    tree start, length;
-  };
-
   void require(tree_code code, tree left, tree right) {
     fallback_->count += builder_.proceed_if(code, left, right, likelihood_, fallback_)->count();
     likelihood_ = profile_probability::very_likely();
   }
 
   void emit_branch(edge taken) {
-    const auto *test = as_a<gcond *>(gsi_stmt(gsi_last_bb(taken->src)));
+    const gcond *test = test_ending(taken->src);
     tree left = inputs_.at_entry(gimple_cond_lhs(test));
     tree right = inputs_.at_entry(gimple_cond_rhs(test));
     require(taken->flags & EDGE_TRUE_VALUE ? NE_EXPR : EQ_EXPR,
@@ -55,29 +53,49 @@ private:
     return best;
   }
 
-  Range range_of(const Extent &extent) {
-    const auto [entry, fresh] = ranges_.try_emplace({extent.object, extent.starts, extent.ends});
-    if (fresh) {
-      tree first = extreme(MIN_EXPR, extent.starts);
-      tree length = builder_.build(MINUS_EXPR, wide_, extreme(MAX_EXPR, extent.ends), first);
-      tree base = builder_.convert(sizetype, inputs_.address_of(lifted_.objects[extent.object]));
-      entry->second = {builder_.build(PLUS_EXPR, sizetype, base, builder_.convert(sizetype, first)),
-                       builder_.convert(unsigned_wide_, length)};
-    }
-    return entry->second;
+  // A number, as much as possible of which is still symbolic, so that like terms add up.
+  struct Sum {
+    Polynomial symbolic;
+    tree computed;
+  };
+
+  // Adds to SUM the offset of the end of TO, less that of the start of FROM.
+  void add_span(Sum &sum, const Extent &from, const Extent &to) {
+    const auto add = [&](tree_code sign, tree_code choice, const std::vector<Polynomial> &values) {
+      if (values.size() == 1)
+        sum.symbolic += sign == PLUS_EXPR ? values[0] : -values[0];
+      else
+        sum.computed = builder_.build(sign, unsigned_wide_, sum.computed,
+                                      builder_.convert(unsigned_wide_, extreme(choice, values)));
+    };
+    add(PLUS_EXPR, MAX_EXPR, to.ends);
+    add(MINUS_EXPR, MIN_EXPR, from.starts);
   }
 
-  // Neither starts within the other. Distances are taken round the address space, so the test is
-  // right even for an extent that would wrap.
-  void emit_apart(const Range &a, const Range &b) {
-    const auto beyond = [&](const Range &from, const Range &to) {
-      tree distance = builder_.build(MINUS_EXPR, sizetype, to.start, from.start);
-      return builder_.build(GE_EXPR, boolean_type_node, builder_.convert(unsigned_wide_, distance),
-                            from.length);
-    };
-    tree first = beyond(a, b);
-    require(NE_EXPR, builder_.build(BIT_AND_EXPR, boolean_type_node, first, beyond(b, a)),
-            boolean_false_node);
+  tree value_of(const Sum &sum) {
+    return builder_.build(PLUS_EXPR, unsigned_wide_, sum.computed,
+                          inputs_.evaluate(sum.symbolic, unsigned_wide_));
+  }
+
+  tree base_of(const Extent &extent) {
+    return builder_.convert(sizetype, inputs_.address_of(lifted_.objects[extent.object]));
+  }
+
+  // From the first byte of A to the last of B there is room for both. The distance is taken round
+  // the address space, so it is huge if B comes first, and right even for an extent that would
+  // wrap. An extent of no length has no accesses, so then either answer will do.
+  //
+  // One comparison needs few registers. That matters: if the guard needs a saved one, the function
+  // saves it on the way to the original loop too.
+  void emit_apart(const Extent &a, const Extent &b) {
+    tree first = base_of(a);
+    tree distance = builder_.build(MINUS_EXPR, sizetype, base_of(b), first);
+    Sum sum{Polynomial(-1), build_zero_cst(unsigned_wide_)};
+    add_span(sum, a, b);
+    distance =
+        builder_.build(PLUS_EXPR, sizetype, distance, builder_.convert(sizetype, value_of(sum)));
+    add_span(sum, b, a);
+    require(GE_EXPR, builder_.convert(unsigned_wide_, distance), value_of(sum));
   }
 
   const Lifted &lifted_;
@@ -89,7 +107,6 @@ private:
   profile_probability likelihood_ = profile_probability::guessed_always().apply_scale(9, 20);
   tree wide_ = long_long_integer_type_node;
   tree unsigned_wide_ = long_long_unsigned_type_node;
-  std::map<std::tuple<unsigned, std::vector<Polynomial>, std::vector<Polynomial>>, Range> ranges_;
 };
 
 } // namespace
