@@ -10,8 +10,8 @@ from scratch import ROOT, ScratchTest, Word, write_script
 class OriginTest(ScratchTest):
     def setUp(self) -> None:
         super().setUp()
-        # A compiler cache may speed up these builds.
-        kept = ("CXX", "CPPFLAGS", "CCACHE_")
+        # A compiler cache may speed up these builds, and RUNTESTFLAGS their tests.
+        kept = ("CXX", "CPPFLAGS", "CCACHE_", "RUNTESTFLAGS")
         self.environment |= {name: os.environ[name] for name in os.environ if name.startswith(kept)}
 
     def clone(self) -> Path:
