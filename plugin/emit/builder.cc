@@ -28,6 +28,19 @@ tree start_counter(const Builder::Loop &loop, tree first) {
 
 } // namespace
 
+void Builder::begin_line(location_t location) {
+  location_ = lines_.scoped(location);
+  if (lines_.is_new_line(location_))
+    mark_line_in(block_);
+}
+
+void Builder::mark_line_in(basic_block block) {
+  if (gimple *mark = statement_mark(location_)) {
+    gimple_stmt_iterator end = gsi_last_bb(block);
+    gsi_insert_after(&end, mark, GSI_NEW_STMT);
+  }
+}
+
 void Builder::append(gimple *stmt) {
   gimple_set_location(stmt, location_);
   // The original loop stays, and draws whatever warnings the source deserves.
@@ -94,6 +107,7 @@ Builder::Loop Builder::begin_loop(tree first, tree last, long step, double trips
   made.loop->header = block_in(made.loop, block_, block_->count.apply_scale(std::lround(trips), 1));
   join(made.loop->header);
   made.counter = start_counter(made, first);
+  lines_.start_scope();
   return made;
 }
 
@@ -127,6 +141,7 @@ void Builder::end_loop(const Loop &loop) {
     add_phi_arg(as_a<gphi *>(SSA_NAME_DEF_STMT(counter)), next, back, UNKNOWN_LOCATION);
   block_ = exit;
   join(loop.after);
+  lines_.start_scope();
 }
 
 } // namespace cleave

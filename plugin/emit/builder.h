@@ -4,6 +4,8 @@
 
 #include "gcc/gcc.h"
 
+#include "emit/source_lines.h"
+
 namespace cleave {
 
 class Builder {
@@ -13,6 +15,10 @@ public:
 
   basic_block block() const { return block_; }
   void set_location(location_t location) { location_ = location; }
+  // The same for work that the source asks for at LOCATION, where a debugger is to stop.
+  void begin_line(location_t location);
+  // Lets a debugger stop for the current line at the end of BLOCK too.
+  void mark_line_in(basic_block block);
 
   void append(gimple *stmt);
   // These simplify, and so may return a constant or an operand.
@@ -59,6 +65,7 @@ private:
 
   basic_block block_;
   location_t location_ = UNKNOWN_LOCATION;
+  SourceLines lines_;
 };
 
 } // namespace cleave

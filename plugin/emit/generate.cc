@@ -2,6 +2,7 @@
 
 #include "emit/guard_code.h"
 #include "emit/steps.h"
+#include "emit/trips.h"
 
 namespace cleave {
 namespace {
@@ -9,8 +10,9 @@ namespace {
 // Walks the schedule tree.
 class Generator {
 public:
-  Generator(const Version &version, Builder &builder, Inputs &inputs)
-      : version_(version), builder_(builder), position_(version.lifted, builder, inputs),
+  Generator(const Version &version, Builder &builder, Inputs &inputs, Trips &trips)
+      : version_(version), builder_(builder), trips_(trips),
+        position_(version.lifted, builder, inputs),
         slots_(version.lifted, version.storage, builder, position_),
         steps_(version.lifted, version.storage, version.liberties, builder, inputs, position_,
                slots_) {}
@@ -61,13 +63,6 @@ private:
     counter.value = NULL_TREE;
   }
 
-  // How often the profile has the original LOOP iterate.
-  double profiled_trips(LoopId loop) const {
-    const class loop *original = version_.lifted.region.loops[loop].loop;
-    return std::clamp<double>(static_cast<double>(expected_loop_iterations_unbounded(original)) + 1,
-                              8, 1000);
-  }
-
   template <typename Body>
   class loop *iterate(LoopId counts, tree first, tree last, long step, double trips, Body body) {
     slots_.flush();
@@ -78,7 +73,7 @@ private:
     slots_.flush();
     steps_.forget_loads();
     // Remarks of later passes then name the loop that the user wrote.
-    builder_.set_location(location_);
+    builder_.begin_line(location_);
     position_.leave();
     return loop;
   }
@@ -91,7 +86,7 @@ private:
   void emit_loop(const Node &node) {
     locate(node.loop);
     const auto [first, last] = position_.bounds(node.loop);
-    class loop *loop = iterate(node.loop, first, last, 1, profiled_trips(node.loop),
+    class loop *loop = iterate(node.loop, first, last, 1, trips_.of_loop(node.loop),
                                [&](tree) { emit_children(node); });
     if (version_.liberties.lock_step.count(&node))
       loop->safelen = INT_MAX;
@@ -125,11 +120,17 @@ private:
 
   void emit_tile(const Node &tile) {
     locate(tile.loop);
-    const auto [first, last] = position_.bounds(tile.loop);
+    const std::pair<tree, tree> bounds = position_.bounds(tile.loop);
+    tree first = bounds.first;
+    tree last = bounds.second;
     if (!tile.unrolled)
-      return emit_strips(tile, first, last, last, tile.width, 2);
+      return trips_.in_strips(tile.loop, tile.width, 2, [&](double trips) {
+        emit_strips(tile, first, last, last, tile.width, trips);
+      });
     const long width = tile.width;
-    emit_strips(tile, first, add(last, 1 - width), last, width, profiled_trips(tile.loop) / 2);
+    trips_.in_strips(tile.loop, tile.width, trips_.of_loop(tile.loop) / 2, [&](double trips) {
+      emit_strips(tile, first, add(last, 1 - width), last, width, trips);
+    });
     tree count =
         builder_.build(MAX_EXPR, ssizetype,
                        add(builder_.build(MINUS_EXPR, ssizetype, last, first), 1), ssize_int(0));
@@ -139,6 +140,7 @@ private:
 
   const Version &version_;
   Builder &builder_;
+  Trips &trips_;
   Position position_;
   Slots slots_;
   Steps steps_;
@@ -201,6 +203,7 @@ bool peel_first_iterations(const Lifted &lifted) {
 
 void emit_version(const Version &version) {
   const Region &region = version.lifted.region;
+  Trips trips(region);
   free_dominance_info(CDI_DOMINATORS);
   edge exit = single_pred_edge(split_loop_exit_edge(region.loops[0].exit));
 
@@ -219,7 +222,7 @@ void emit_version(const Version &version) {
   inputs.settle_in(builder.block());
   inputs.detach(loop_depth(region.root) == 1 && !region.root->inner);
   builder.start_block();
-  Generator generator(version, builder, inputs);
+  Generator generator(version, builder, inputs, trips);
   join_versions(region, exit, generator.run(), builder);
   const profile_probability kept = fallback->count.probability_in(start->count);
   for (basic_block block : region.blocks)

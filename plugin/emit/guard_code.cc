@@ -1,5 +1,6 @@
 #include "emit/guard_code.h"
 
+#include "emit/trips.h"
 #include "gcc/blocks.h"
 
 namespace cleave {
@@ -104,7 +105,10 @@ private:
   basic_block fallback_;
   // That the next term passes. The first leans to the original, which so keeps its share of the
   // profile and comes first in the code: a short run cannot afford the jump that a long one can.
-  profile_probability likelihood_ = profile_probability::guessed_always().apply_scale(9, 20);
+  // Measured counts are whole numbers, and less than half of one entry would round to none.
+  profile_probability likelihood_ = is_profile_measured()
+                                        ? profile_probability::even()
+                                        : profile_probability::guessed_always().apply_scale(9, 20);
   tree wide_ = long_long_integer_type_node;
   tree unsigned_wide_ = long_long_unsigned_type_node;
 };

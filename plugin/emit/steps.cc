@@ -125,7 +125,7 @@ tree Steps::emit(const Node &step, const Values &operands, bool may_hoist) {
   const Statement &it = statement(step);
   const unsigned variable = storage_.wiring[leaf_of_.at(&step)].variable;
   if (it.source != none && lifted_.sources[it.source].location != UNKNOWN_LOCATION)
-    builder_.set_location(lifted_.sources[it.source].location);
+    builder_.begin_line(lifted_.sources[it.source].location);
   switch (it.kind) {
   case Kind::Index:
     return emit_index(it);
@@ -138,6 +138,10 @@ tree Steps::emit(const Node &step, const Values &operands, bool may_hoist) {
   case Kind::Load:
     return emit_load(step, operands);
   case Kind::Store:
+    // GCC may turn the loop into memset or memcpy, and drop the marks that are in it.
+    if (may_hoist && it.access.affine() && position_.preheader() &&
+        (position_.invariant(operands[0]) || gimple_assign_load_p(SSA_NAME_DEF_STMT(operands[0]))))
+      builder_.mark_line_in(position_.preheader());
     emit_store(step, operands);
     break;
   case Kind::Init:
