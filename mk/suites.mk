@@ -1,0 +1,24 @@
+# The long campaigns of docs/campaigns.md. "scripts/campaign NAME --help" lists what CAMPAIGNFLAGS
+# may hold.
+#
+#   make csmith CAMPAIGNFLAGS='--seed 5000 --programs 100'
+
+campaign = scripts/campaign $(1) --cc '$(TARGET_CC)' --plugin $(2) --build $(BUILD) --jobs $(JOBS) \
+  $(CAMPAIGNFLAGS)
+
+SANITIZED := $(BUILD)/sanitized
+# The plugin has no RTTI, which the check of virtual calls needs.
+SANITIZER_FLAGS := -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
+
+.PHONY: torture csmith check-options check-sanitizers
+
+torture csmith: $(PLUGIN)
+	@$(call campaign,$@,$(PLUGIN))
+
+check-options: $(PLUGIN)
+	@$(call campaign,options,$(PLUGIN))
+
+check-sanitizers:
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) UNITY=1 LDFLAGS='$(SANITIZER_FLAGS)' \
+	  CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS $(SANITIZER_FLAGS)' all check-unit
+	@$(call campaign,sanitizers,$(SANITIZED)/cleave.so)

@@ -1,0 +1,1 @@
+"""The long campaigns of scripts/campaign. docs/campaigns.md describes them."""
