@@ -31,17 +31,24 @@ program blas
       call dgemm(ta, tb, n, n, n, alpha%re, a, n, b, n, beta%re, c, n)
     case ('dgemv')
       call dgemv(ta, n, n, alpha%re, a, n, b, 1, beta%re, c, 1)
+    case ('dger')
+      call dger(n, n, alpha%re, a, 1, b, 1, c, n)
     case ('dsymm')
       call dsymm('L', 'U', n, n, alpha%re, a, n, b, n, beta%re, c, n)
     case ('dsyrk')
       call dsyrk('U', ta, n, n, alpha%re, a, n, beta%re, c, n)
+    case ('dsyr2k')
+      call dsyr2k('U', ta, n, n, alpha%re, a, n, b, n, beta%re, c, n)
+    case ('dtrmm')
+      c = b
+      call dtrmm('R', 'U', ta, 'N', n, n, alpha%re, a, n, c, n)
     case ('dtrsm')
       c = b
       call dtrsm('L', 'U', ta, 'N', n, n, alpha%re, a, n, c, n)
     case ('zgemm')
       call zgemm(ta, tb, n, n, n, alpha, za, n, zb, n, beta, zc, n)
     case default
-      error stop 'the routines are dgemm, dgemv, dsymm, dsyrk, dtrsm and zgemm'
+      error stop 'the routines are dgemm, dgemv, dger, dsymm, dsyrk, dsyr2k, dtrmm, dtrsm and zgemm'
     end select
   end do
   write (*, '(z16)') hash(c), hash(zc%re), hash(zc%im)

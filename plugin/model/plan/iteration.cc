@@ -1,6 +1,7 @@
 #include "model/plan/iteration.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/plan/traffic.h"
 
@@ -13,6 +14,8 @@ constexpr double store_share = 0.25;
 constexpr double arithmetic_share = 0.75;
 // Registers that the temporaries of a loop body need.
 constexpr double scratch_registers = 3;
+// Instructions to test a condition and branch on it.
+constexpr double branch_slots = 2;
 // Elements up to this far apart are loaded as whole vectors and then picked out.
 constexpr long widest_interleave = 4;
 
@@ -25,6 +28,7 @@ public:
       if (body.varies(leaf) & only(body.loop)) {
         add_statement(leaf);
         add_slots(leaf);
+        add_gate(leaf);
       } else if (body.statement(leaf).kind == Statement::Kind::Load) {
         held_ += body.copies(leaf, body.varies(leaf));
       }
@@ -91,6 +95,19 @@ private:
     }
   }
 
+  // A loop's gate is tested once, ahead of the loop, unless a loop that the gate varies with has
+  // moved inside. Then scalar code tests it in every iteration, and in every unrolled copy.
+  void add_gate(unsigned leaf) {
+    const Statement &statement = body_.statement(leaf);
+    const StatementId gate = body_.context.nest.loops[statement.loop].gate;
+    if (vector_ || gate == none || statement.predicate != gate ||
+        std::exchange(last_gate_, gate) == gate)
+      return;
+    const LoopSet open = body_.storage.leaves[leaf].open_loops(body_.depth);
+    if (const LoopSet inside = body_.context.varies[gate] & ~open)
+      arithmetic_ += branch_slots * body_.copies(leaf, inside);
+  }
+
   // Each element of a buffer is loaded or stored once in an iteration, however many steps use it.
   void add_slots(unsigned leaf) {
     const Storage::Wiring &wiring = body_.storage.wiring[leaf];
@@ -122,6 +139,7 @@ private:
   double held_ = 0;       // Values that stay in registers throughout the loop.
   double narrowest_ = 16; // Bytes of the narrowest element.
   std::vector<unsigned> seen_;
+  StatementId last_gate_ = none; // A run of statements shares one test.
 };
 
 // Runs a few iterations on a processor with no limit but latency, and measures their pace.
