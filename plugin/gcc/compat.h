@@ -78,6 +78,9 @@ inline bool vectorizer_turned_off() {
          (on_by_default || tree_vectorize_given() || global_options_set.x_flag_tree_loop_vectorize);
 }
 
+// From GCC 15 the vectorizer's cost model for -O2 allows a loop for the remainder.
+constexpr bool cheapest_vectorizer_takes_remainders = GCCPLUGIN_VERSION_MAJOR >= 15;
+
 // Whether the target has conversion CODE between two vector types.
 inline bool converts_vectors(tree_code code, tree to, tree from) {
   tree_code operation = ERROR_MARK;

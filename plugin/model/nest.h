@@ -92,6 +92,9 @@ struct Work {
   unsigned reduction = 0;   // Nonzero, and equal, for operations that may be regrouped together.
   bool fuses = false;       // A product that GCC may fuse with an addition.
   bool vectorizable = true; // Has a vector form, under its predicate if it has one.
+  // A test that may trap, and so has no vector form here. As the branch that it is in the original,
+  // GCC would evaluate it for every lane.
+  bool was_branch = false;
 };
 
 struct Statement {

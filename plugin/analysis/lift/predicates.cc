@@ -67,7 +67,8 @@ StatementId Predicates::of_test(basic_block block) {
       gimple_cond_code(test), draft_.place_in(block, Place::Test), boolean_type_node,
       {value_of_(gimple_cond_lhs(test)), value_of_(gimple_cond_rhs(test))}, gimple_location(test));
   draft_[id].predicate = predicate;
-  draft_[id].work.vectorizable &= predicate == none;
+  Work &work = draft_[id].work;
+  work.was_branch = predicate != none && std::exchange(work.vectorizable, false);
   return tests_[block->index] = id;
 }
 

@@ -112,7 +112,10 @@ Machine current_machine() {
     machine.vector_bytes = imagined_vector_bytes;
   machine.stock_vectorizes =
       flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
+  machine.stock_vectorizes_cheaply = flag_tree_loop_vectorize;
+  machine.cheap_includes_remainders = cheapest_vectorizer_takes_remainders;
   machine.stock_distributes = machine.stock_vectorizes && flag_tree_loop_distribution;
+  machine.stock_interchanges = flag_loop_interchange;
   machine.most_alias_checks = param_vect_max_version_for_alias_checks;
   machine.issue_width = targetm.sched.issue_rate ? std::max(1, targetm.sched.issue_rate()) : 1;
   if (vector) {

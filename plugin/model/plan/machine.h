@@ -7,7 +7,12 @@ struct Machine {
   unsigned vector_bytes = 0; // 0 without a vector unit, or if the user turned the vectorizer off.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.
   unsigned most_alias_checks = 10; // That GCC would test before doing so.
+  // Failing that, it would where no test for overlap is needed and, unless the second of these is
+  // set, no iteration is left over.
+  bool stock_vectorizes_cheaply = false;
+  bool cheap_includes_remainders = false;
   bool stock_distributes = false;  // GCC's own loop distribution is on.
+  bool stock_interchanges = false; // So is its loop interchange.
   double issue_width = 1;          // Instructions started in a cycle.
   double store_to_load = 5;        // Cycles until a load can have what a store wrote.
   double vector_load = 1;          // Cost of one unaligned vector load, where a scalar one is 1.

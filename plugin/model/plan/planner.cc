@@ -8,6 +8,7 @@
 #include "model/plan/cost.h"
 #include "model/plan/iteration.h"
 #include "model/plan/restructure.h"
+#include "model/plan/stock.h"
 
 namespace cleave {
 namespace {
@@ -33,22 +34,6 @@ void find_tiled(const Node &node, LoopSet &loops) {
     find_tiled(child, loops);
 }
 
-// Whether most of some innermost loop runs in all iterations but the last. The model takes that for
-// a condition, which holds back vector code. GCC would rotate the loop and have no condition.
-bool works_after_its_test(const Nest &nest) {
-  std::vector<int> balance(nest.loops.size());
-  for (const Statement &statement : nest.statements)
-    if (statement.loop != none && statement.kind != Statement::Kind::Index)
-      balance[statement.loop] +=
-          statement.predicate != none && statement.predicate == nest.loops[statement.loop].continues
-              ? 1
-              : -1;
-  for (const Loop &loop : nest.loops)
-    if (loop.parent != none)
-      balance[loop.parent] = 0;
-  return std::any_of(balance.begin(), balance.end(), [](int surplus) { return surplus > 0; });
-}
-
 class Planner {
 public:
   Planner(const Context &context, const PlanOptions &options)
@@ -56,8 +41,8 @@ public:
         original_(original_schedule(nest_)), storage_(*assign_storage(nest_, original_)) {}
 
   Result<Plan> run() {
-    if (!options_.force && !options_.worthwhile && context_.machine.stock_vectorizes &&
-        works_after_its_test(nest_))
+    if (!options_.force && !options_.worthwhile &&
+        stock_vectorizes(context_, options_.overlap_checks) && works_after_its_test(nest_))
       return Refusal{
           "its exit test comes before its work, which only GCC's vectorizer can turn round"};
     Search search(context_, options_.stack_bytes, false);
@@ -102,9 +87,9 @@ private:
   }
 
   double stock_cycles(const Context &context) {
-    return estimate_cycles(context, original_, storage_,
-                           context.machine.stock_vectorizes && !options_.simplified &&
-                               !too_many_checks());
+    return estimate_stock_cycles(context, original_, storage_,
+                                 !options_.simplified &&
+                                     stock_vectorizes(context, options_.overlap_checks));
   }
 
   // GCC sets a recurrence through memory apart from the rest of a loop, provided that the two
