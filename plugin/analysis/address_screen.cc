@@ -112,10 +112,14 @@ bool repeats_an_address(function *fn, const AddressCosts &costs) {
   Screen screen(costs);
   basic_block block = nullptr;
   rtx_insn *insn = nullptr;
-  FOR_EACH_BB_FN (block, fn)
+  FOR_EACH_BB_FN (block, fn) {
+    // What runs more often than the function is in a loop, where no base is used.
+    if (block->count > ENTRY_BLOCK_PTR_FOR_FN(fn)->count.apply_scale(2, 1))
+      continue;
     FOR_BB_INSNS (block, insn)
       if (NONJUMP_INSN_P(insn))
         screen.scan(insn);
+  }
   return screen.found_repeat();
 }
 
