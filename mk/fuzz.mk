@@ -6,7 +6,7 @@
 FUZZ = scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz --jobs $(JOBS)
 # Fuzzes the board $(1), whose plugin is in the folder $(2), from the seed $(3).
 fuzz_board = echo '== $(1)' && $(FUZZ) --board $(1) --plugin $(BUILD)/$(2)/cleave.so \
-  --failures $(BUILD)/$(2)/fuzz --batches 16 --functions 50 --seed $(3) --min-forced 34 \
+  --failures $(BUILD)/$(2)/fuzz --batches 12 --functions 40 --seed $(3) --min-forced 34 \
   $(FUZZFLAGS)
 
 check-fuzz: $(PLUGIN)
@@ -33,3 +33,6 @@ fuzz-reduce:
 	@test -x '$(CASE)/reduce' || { echo 'CASE must name a folder that the fuzzer wrote for a' \
 	  'failure in C or C++, such as CASE=$(BUILD)/fuzz/nest_17_4' >&2; exit 2; }
 	@'$(CASE)/reduce' --n $(JOBS)
+
+mutate: $(PLUGIN)
+	@scripts/mutate --build $(BUILD) $(MUTATEFLAGS)

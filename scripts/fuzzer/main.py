@@ -15,7 +15,7 @@ from support.targets import BOARDS
 
 from .batch import Batch, Settings
 from .case import Dialect
-from .generators import GENERATORS
+from .generators import GENERATORS, USUAL
 from .tally import FORCE, MODES, Tally
 from .toolchain import CommandError, Toolchain, run, write_sources
 
@@ -87,7 +87,7 @@ def supports(toolchain: Toolchain, dialect: Dialect) -> bool:
 
 
 def usable_generators(args: argparse.Namespace, toolchain: Toolchain) -> list[str]:
-    names = [name for name in GENERATORS if name in (args.generator or GENERATORS)]
+    names = [name for name in GENERATORS if name in (args.generator or USUAL)]
     others = {GENERATORS[name].dialect for name in names if GENERATORS[name].dialect.libraries}
     absent = [dialect for dialect in others if args.board or not supports(toolchain, dialect)]
     left_out = [name for name in names if GENERATORS[name].dialect in absent]

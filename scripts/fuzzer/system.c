@@ -18,7 +18,7 @@ char *arenas[SLOTS];
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FENCE_BYTES = 1 << 16, CPU_SECONDS = 10 };
+enum { FENCE_BYTES = 1 << 16, CPU_SECONDS = 4 };
 
 static void *map(size_t size, int protection, int flags) {
   void *memory = mmap(NULL, size, protection, flags | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

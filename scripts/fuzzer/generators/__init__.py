@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 # A name becomes part of C identifiers.
-GENERATORS = {
+USUAL = {
     "loop": Entry(loops.generate, 26),
     "nest": Entry(nests.generate, 10),
     "perfect_nest": Entry(nests.generate_perfect, 3),
@@ -48,3 +48,10 @@ GENERATORS = {
     "vector": Entry(vectors.generate, 2, CXX),
     "fortran": Entry(fortran.generate, 2, FORTRAN),
 }
+# Shorter functions, which cost a third as much to compile. They are used only when named.
+SMALL = {
+    "small_idiom": Entry(idioms.generate_small, 3),
+    "small_relations": Entry(relations.generate_small, 3),
+    "small_address": Entry(addresses.generate_small, 4),
+}
+GENERATORS = USUAL | SMALL

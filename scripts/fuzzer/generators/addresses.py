@@ -30,11 +30,12 @@ ARGUMENTS = "draw(2, 5), draw(2, 5), draw(2, 5), -draw(1, 2), -draw(1, 2), draw(
 
 
 class Writer:
-    def __init__(self, name: str, rng: Random, recorded: bool = False) -> None:
+    def __init__(self, name: str, rng: Random, recorded: bool = False, small: bool = False) -> None:
         self.name = name
         # Whether accesses to the device are recorded. Then each must be one instruction at any
         # level, which rules out bit-fields, packed members and compound assignments.
         self.recorded = recorded
+        self.small = small
         self.rng = rng
         self.type = f"struct {name}_s"
         self.fields = [rng.choice(TYPES) for _ in range(rng.randint(3, 9))]
@@ -53,8 +54,11 @@ class Writer:
         ]
         self.objects = rng.sample(objects, rng.randint(1, 3))
         if recorded:
-            self.objects = [*rng.sample(objects[-4:], rng.randint(1, 2)), *self.objects[:1]]
+            devices = [*objects[-4:], "(*port)", "(*port)", "(*port)"]
+            self.objects = [*rng.sample(devices, rng.randint(1, 2)), *self.objects[:1]]
         self.values = [f"v{n}" for n in range(rng.choice([1, 2, 3, 10]))]
+        if small:
+            self.objects, self.values = self.objects[:1], self.values[:2]
         self.loops = 0
 
     def interface(self) -> str:
@@ -133,8 +137,9 @@ class Writer:
     def block(self, depth: int) -> list[str]:
         rng = self.rng
         lines = []
-        for _ in range(rng.randint(1, 4) if depth else rng.randint(4, 14)):
-            kind = rng.random() if depth < 2 else 1
+        top, inner, deepest = ((3, 6), (1, 2), 1) if self.small else ((4, 14), (1, 4), 2)
+        for _ in range(rng.randint(*(inner if depth else top))):
+            kind = rng.random() if depth < deepest else 1
             if kind < 0.2:
                 lines += [f"if (bits & {1 << rng.randrange(24)}) {{", *self.block(depth + 1)]
                 lines += ["} else {", *self.block(depth + 1), "}"] if kind < 0.08 else ["}"]
@@ -153,12 +158,14 @@ class Writer:
     def kernel(self) -> str:
         name = self.name
         has_local = "local" in self.objects
+        port = f"(void *){name}_pass((void *)DEVICE)"
         lines = [
             f"{self.type} {name}_global, {name}_pair[2];",
             "__attribute__((noipa)) static const volatile void *",
             f"{name}_pass(const volatile void *address) {{ return address; }}",
             f"{self.signature()} {{",
             *[f"  {self.type} local = *q;"] * has_local,
+            *[f"  volatile {self.type} *port = {port};"] * ("(*port)" in self.objects),
             *[f"  uint32_t {value} = bits * {n + 3};" for n, value in enumerate(self.values)],
             *self.block(0),
             "done:",
@@ -184,6 +191,11 @@ class Writer:
 def generate(name: str, rng: Random) -> Case:
     writer = Writer(name, rng)
     return Case(name, writer.interface(), writer.kernel(), writer.driver(), trials=8)
+
+
+def generate_small(name: str, rng: Random) -> Case:
+    writer = Writer(name, rng, recorded=rng.random() < 0.4, small=True)
+    return Case(name, writer.interface(), writer.kernel(), writer.driver(), trials=4)
 
 
 def generate_recorded(name: str, rng: Random) -> Case:

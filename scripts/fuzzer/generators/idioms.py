@@ -45,10 +45,11 @@ DEVICE_BYTES = 64
 
 
 class IdiomBuilder:
-    def __init__(self, name: str, rng: Random, short: bool = False) -> None:
+    def __init__(self, name: str, rng: Random, short: bool = False, small: bool = False) -> None:
         self.rng = rng
         self.program = Program(name)
-        self.loops = Skeleton(self.program, rng, short)
+        self.loops = Skeleton(self.program, rng, short, small)
+        self.small = small
         self.element = rng.choice(NUMBERS + OTHER_WIDTHS[:3])
         self.type = self.element.definition
         self.restrict = chance(rng, 0.25)
@@ -258,7 +259,7 @@ class IdiomBuilder:
             self.table: 1,
             self.scratch: 1,
         }
-        count = self.rng.choice([1, 1, 2, 2, 3]) - len(required)
+        count = 1 if self.small else self.rng.choice([1, 1, 2, 2, 3]) - len(required)
         chosen = self.rng.choices(list(idioms), list(idioms.values()), k=max(count, 0))
         chosen += [self.recurrence] * chance(self.rng, 0.7 if len(chosen) < 2 else 0.3)
         parts = [make() for make in [*required, *chosen]]
@@ -269,6 +270,10 @@ class IdiomBuilder:
 
 def generate(name: str, rng: Random) -> Case:
     return render(IdiomBuilder(name, rng).build(), rng)
+
+
+def generate_small(name: str, rng: Random) -> Case:
+    return render(IdiomBuilder(name, rng, small=True).build(), rng)
 
 
 def generate_volatile(name: str, rng: Random) -> Case:

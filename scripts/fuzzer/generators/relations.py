@@ -267,13 +267,16 @@ def inputs(rng: Random) -> list[tuple[str, str]]:
     return result
 
 
-def generate(name: str, rng: Random) -> Case:
+def generate(name: str, rng: Random, small: bool = False) -> Case:
     parameters = inputs(rng)
     types = [kind for kind, _ in parameters] * 2
     types += rng.sample([*NARROW, *WRAPPING, "int", "int", "int64_t"], 2)
     values = [Value(f"p{i}", NARROW.get(kind)) for i, (kind, _) in enumerate(parameters)]
     writer = Writer(rng, types, values)
-    writer.statements(rng.randint(3, 7), rng.choice([1, 1, 2]))
+    if small:
+        writer.statements(rng.randint(3, 6), 0)
+    else:
+        writer.statements(rng.randint(3, 7), rng.choice([1, 1, 2]))
     declared = ", ".join(f"{kind} p{i}" for i, (kind, _) in enumerate(parameters))
     signature = f"uint64_t {name}(char *pool, {declared})"
     body = "".join(f"  {line}\n" for line in writer.lines)
@@ -285,3 +288,7 @@ def generate(name: str, rng: Random) -> Case:
   observe(all);
   return 1;"""
     return Case(name, f"{signature};", kernel, driver, trials=1)
+
+
+def generate_small(name: str, rng: Random) -> Case:
+    return generate(name, rng, small=True)

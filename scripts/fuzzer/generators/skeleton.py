@@ -10,11 +10,11 @@ from .values import observation
 
 
 class Skeleton:
-    def __init__(self, program: Program, rng: Random, short: bool) -> None:
-        """If SHORT, `i` stays below 16."""
+    def __init__(self, program: Program, rng: Random, short: bool, small: bool) -> None:
+        """If SHORT, `i` stays below 16. If SMALL, there is seldom an outer loop."""
         self.program = program
         self.rng = rng
-        self.nested = chance(rng, 0.4)
+        self.nested = chance(rng, 0.15 if small else 0.4)
         self.type = rng.choice(["int", "int", "int", "long", "unsigned", "size_t"])
         self.low = rng.choice(["1", "1", "2"])
         self.row = "r" if self.nested else "0"

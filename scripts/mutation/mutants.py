@@ -1,0 +1,201 @@
+"""The rules to break.
+
+The verifier backs up the planner, so a mutant of the planner alone would do no harm. Each of these
+breaks a rule at the one place that enforces it.
+"""
+
+import re
+from dataclasses import dataclass
+
+# The arguments of a `make` that runs some tests.
+Check = tuple[str, ...]
+
+
+def fuzz(*generators: str) -> Check:
+    chosen = " ".join(f"--generator {name}" for name in generators)
+    return "fuzz", f"FUZZFLAGS=--batches 8 {chosen}"
+
+
+def tests(pattern: str, driver: str = "dg.exp") -> Check:
+    return "check-dejagnu", f"RUNTESTFLAGS={driver}={pattern}"
+
+
+class StaleMutantError(Exception):
+    """The source no longer has the text that a mutant replaces."""
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    file: str  # Under plugin/.
+    rule: str  # It must occur once in the file. Any white space matches any other.
+    broken: str
+    likeliest: Check  # Tried before the whole of `make check`.
+
+    def applied_to(self, source: str) -> str:
+        pattern = r"\s+".join(map(re.escape, self.rule.split()))
+        result, count = re.subn(pattern, lambda _: self.broken, source)
+        if count != 1:
+            raise StaleMutantError(
+                f"the mutant {self.name} needs '{self.rule}' once in plugin/{self.file}, which has "
+                f"it {count} times; update scripts/mutation/mutants.py"
+            )
+        return result
+
+
+DISTRIBUTE = [
+    Mutant("drop-overlap-term", "model/overlap.cc", "assumptions_.add(term);", "", fuzz("loop")),
+    Mutant("shorten-overlap-test", "emit/guard_code.cc", "add_span(sum, b, a);", "", fuzz("loop")),
+    Mutant(
+        "forget-last-element",
+        "model/overlap.cc",
+        "*last + Polynomial(access(id).size)",
+        "*last",
+        fuzz("idiom"),
+    ),
+    Mutant(
+        "ignore-anti-dependences",
+        "analysis/lift/accesses.cc",
+        "(earlier->writes() || later->writes())",
+        "earlier->writes()",
+        fuzz("loop"),
+    ),
+    Mutant(
+        "trust-types-for-any-pair",
+        "analysis/lift/alias.cc",
+        "read_after_write && flag_strict_aliasing",
+        "flag_strict_aliasing",
+        fuzz("reused_storage"),
+    ),
+    Mutant(
+        "trust-inlined-restrict",
+        "analysis/lift/alias.cc",
+        "return clique == 1;",
+        "return true;",
+        tests("distribute/aliasing.c"),
+    ),
+    Mutant(
+        "let-subscripts-wrap",
+        "analysis/lift/forms.cc",
+        "form.needs.insert(need_within(form.value, least_of(type), most_of(type), block));",
+        "",
+        tests("distribute/wrapping.c"),
+    ),
+    Mutant(
+        "let-rows-spill",
+        "model/delinearise.cc",
+        "!assumptions_.require(row - (end - start), {})",
+        "false",
+        tests("flattened_row*", "traps.exp"),
+    ),
+    Mutant(
+        "reorder-volatile",
+        "analysis/lift/screen.cc",
+        "if (gimple_has_volatile_ops(stmt))",
+        "if (false)",
+        fuzz("volatile_loop"),
+    ),
+    Mutant(
+        "hoist-trapping-load",
+        "analysis/lift/invariants.cc",
+        "!region_.find(gimple_bb(stmt))->reached",
+        "false",
+        fuzz("idiom"),
+    ),
+    Mutant(
+        "hoist-overwritten-size",
+        "analysis/lift/statements.cc",
+        "if (invariants_.exposed(load))",
+        "if (false)",
+        fuzz("moving_bound", "moving_nest"),
+    ),
+    Mutant(
+        "store-for-empty-loop",
+        "model/promote.cc",
+        "predicate = nest_.loops[loop_].entered;",
+        "predicate = none;",
+        tests("nests/empty-inner-loop*"),
+    ),
+    Mutant(
+        "reload-overwritten-element",
+        "model/reload.cc",
+        "nest.may_conflict(access, between)",
+        "false",
+        fuzz("idiom"),
+    ),
+    Mutant(
+        "promise-safelen",
+        "model/liberties.cc",
+        "!allow_lock_step(*a, *b)",
+        "false",
+        ("check-unit",),
+    ),
+]
+FOLD = [
+    Mutant(
+        "pass-check-by-one",
+        "analysis/lift/bounds.cc",
+        "require(value, here)",
+        "require(value + Polynomial(1), here)",
+        fuzz("checked_loop"),
+    ),
+    Mutant(
+        "unsigned-sums-are-exact",
+        "analysis/facts/encoder.cc",
+        "return {a + read(second), is_exact};",
+        "return {a + read(second), true};",
+        fuzz("relations"),
+    ),
+    Mutant(
+        "narrowing-keeps-value",
+        "analysis/facts/encoder.cc",
+        "return {modular(operand), false};",
+        "return {modular(operand), true};",
+        fuzz("relations"),
+    ),
+    Mutant(
+        "at-most-means-less",
+        "analysis/facts/encoder.cc",
+        "return at_least(b, a);",
+        "return !at_least(a, b);",
+        fuzz("relations"),
+    ),
+    Mutant(
+        "answer-before-error-call",
+        "passes/fold/hazards.cc",
+        "(call && is_hazardous_call(call))",
+        "false",
+        tests("hazards.c", "queries.exp"),
+    ),
+]
+ADDRESS = [
+    Mutant(
+        "skip-no-wrap-proof",
+        "analysis/address_tree.cc",
+        "prover_->cannot_wrap(operation, current_)",
+        "true",
+        fuzz("address"),
+    ),
+    Mutant(
+        "drop-volatile",
+        "passes/address/index_sharing.cc",
+        "TREE_THIS_VOLATILE(reference) = TREE_THIS_VOLATILE(old);",
+        "TREE_TYPE(reference) = TYPE_MAIN_VARIANT(type);",
+        fuzz("device"),
+    ),
+    Mutant(
+        "outlive-clobber",
+        "passes/address/index_sharing.cc",
+        "first.access.clobbers_before == second.access.clobbers_before",
+        "true",
+        tests("address/slot-reused*"),
+    ),
+    Mutant(
+        "change-alias-type",
+        "passes/address/index_sharing.cc",
+        "reference_alias_ptr_type(old)",
+        "build_pointer_type(type)",
+        tests("address/union-members*"),
+    ),
+]
+MUTANTS = {mutant.name: mutant for mutant in DISTRIBUTE + FOLD + ADDRESS}
