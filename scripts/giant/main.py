@@ -22,10 +22,12 @@ from support.remarks import count_kinds
 from .shapes import SHAPES, Shape
 
 INCLUDE = Path(__file__).resolve().parents[2] / "include"
-MOST_SECONDS = 900
+# On the giants these passes of GCC's own take many minutes, with the plugin or without.
+FLAGS = "-O2 -fno-tree-vrp -fno-tree-pre -fno-thread-jumps"
+MOST_SECONDS = 300
 MOST_BYTES = 4 << 30
 # -ftime-report counts in hundredths of a second, so each size is compiled in this many copies.
-COPIES = 20
+COPIES = 10
 # The last of the three times in one of its rows is the elapsed time, and the first the user time.
 PASS_ROW = re.compile(r"^ cleave-\w+ +: +([\d.]+)", re.MULTILINE)
 
@@ -97,12 +99,13 @@ def main(argv: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(prog="giants", description=__doc__)
     parser.add_argument("--plugin", type=Path, default=Path("build/cleave.so"))
     parser.add_argument("--cc", default="gcc", help="the compiler that loads the plugin")
+    parser.add_argument("--flags", default=FLAGS, help="as --flags='...' (default: %(default)s)")
     parser.add_argument("--shape", action="append", choices=SHAPES, help="may be repeated")
     parser.add_argument("--only", choices=["growth", "giants"], help="run just one half")
     args = parser.parse_args(argv)
     if not args.plugin.is_file():
         parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
-    stock = [*shlex.split(args.cc), "-O2"]
+    stock = [*shlex.split(args.cc), *shlex.split(args.flags)]
     cleave = [*stock, f"-fplugin={args.plugin.resolve()}"]
 
     failures = 0
