@@ -116,7 +116,7 @@ check-scripts: $(PLUGIN)
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
 
-# These need the cross compilers listed in docs/address.md. "scripts/size --help" and
+# These need the cross compilers listed in docs/compilers.md. "scripts/size --help" and
 # "scripts/check-cross --help" list what SIZEFLAGS and CROSSFLAGS may hold.
 .PHONY: size check-cross
 size: cross-plugins

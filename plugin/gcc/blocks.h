@@ -13,4 +13,20 @@ inline gcond *test_ending(basic_block block) {
   return safe_dyn_cast<gcond *>(last_statement(block));
 }
 
+constexpr unsigned longest_forwarding = 3;
+
+// Where control goes from BLOCK once it has passed through empty blocks.
+inline basic_block skip_empty(basic_block block) {
+  for (unsigned i = 0; i < longest_forwarding && single_succ_p(block) && empty_block_p(block); ++i)
+    block = single_succ(block);
+  return block;
+}
+
+// Whether BLOCK is just a __builtin_unreachable. A branch to it is no check, but states a fact: the
+// program promises never to take it. From GCC 15, std::vector::size has one.
+inline bool is_assumption(basic_block block) {
+  block = skip_empty(block);
+  return EDGE_COUNT(block->succs) == 0 && gimple_seq_unreachable_p(bb_seq(block));
+}
+
 } // namespace cleave

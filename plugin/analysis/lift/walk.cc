@@ -7,12 +7,6 @@ namespace {
 
 edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
 
-// Whether EXIT leads to __builtin_unreachable, as one in std::vector::size does from GCC 15. Such
-// an exit is not a check: the program promises that it is never taken.
-bool is_ruled_out(edge exit) {
-  return EDGE_COUNT(exit->dest->succs) == 0 && gimple_seq_unreachable_p(bb_seq(exit->dest));
-}
-
 bool leads_to_inner_loop(edge taken) {
   if (!single_pred_p(taken->dest))
     return false;
@@ -66,7 +60,7 @@ private:
       if (!test)
         return Refusal{"its control flow is irregular"};
       if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
-        if (!remove_checks_ && !is_ruled_out(exit))
+        if (!remove_checks_ && !is_assumption(exit->dest))
           return Refusal{"the check" + at_line(test) + " can end it early"};
       } else if (regular || exit->src->loop_father != loop ||
                  !dominated_by_p(CDI_DOMINATORS, loop->latch, exit->src) ||
@@ -186,7 +180,7 @@ private:
       edge other = other_edge(taken);
       const bool check =
           loop_exit_edge_p(block->loop_father, other) && other != region_.loops[loop].exit;
-      if (check && is_ruled_out(other))
+      if (check && is_assumption(other->dest))
         return taken;
       if (!check && (loop_exit_edge_p(block->loop_father, other) || !leads_to_inner_loop(taken) ||
                      leads_to_inner_loop(other)))

@@ -7,7 +7,6 @@
 namespace cleave::fold_pass {
 namespace {
 
-constexpr unsigned longest_forwarding = 3;
 constexpr unsigned deepest_logic = 6;
 
 struct Role {
@@ -16,13 +15,6 @@ struct Role {
   Kind kind = Branch;
   std::optional<bool> expected;
 };
-
-// Where control goes from BLOCK once it has passed through empty blocks.
-basic_block skip_empty(basic_block block) {
-  for (unsigned i = 0; i < longest_forwarding && single_succ_p(block) && empty_block_p(block); ++i)
-    block = single_succ(block);
-  return block;
-}
 
 // Whether STATEMENT is a call that can only be reporting something, such as fail("too long").
 bool is_report(const gimple *statement) {
@@ -153,11 +145,6 @@ Comparison comparison_in(const gimple *test) {
   if (gimple_code(test) == GIMPLE_COND)
     return {gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
   return {gimple_assign_rhs_code(test), gimple_assign_rhs1(test), gimple_assign_rhs2(test)};
-}
-
-bool is_assumption(basic_block block) {
-  block = skip_empty(block);
-  return EDGE_COUNT(block->succs) == 0 && gimple_seq_unreachable_p(bb_seq(block));
 }
 
 Sites find_sites(function *fn) {

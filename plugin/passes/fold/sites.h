@@ -33,7 +33,4 @@ Sites find_sites(function *fn);
 // What TEST compares. It must not be a switch.
 Comparison comparison_in(const gimple *test);
 
-// Whether BLOCK is just a __builtin_unreachable. A branch to it states a fact, so it is kept.
-bool is_assumption(basic_block block);
-
 } // namespace cleave::fold_pass
