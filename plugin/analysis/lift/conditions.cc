@@ -51,9 +51,15 @@ std::optional<std::vector<SignTest>> Conditions::comparisons(edge taken) {
   if (!test)
     return std::nullopt;
   const tree_code code = gimple_cond_code(test);
+  tree left = gimple_cond_lhs(test);
+  tree right = gimple_cond_rhs(test);
+  if (const Region &region = lifted_.region; taken->src == region.root->header) {
+    left = region.on_leaving(left);
+    right = region.on_leaving(right);
+  }
   std::vector<SignTest> found;
   if (!add_comparisons(taken->flags & EDGE_TRUE_VALUE ? code : invert_tree_comparison(code, false),
-                       gimple_cond_lhs(test), gimple_cond_rhs(test), taken->src, found, 0))
+                       left, right, taken->src, found, 0))
     return std::nullopt;
   return found;
 }

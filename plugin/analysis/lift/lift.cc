@@ -10,7 +10,7 @@ namespace cleave {
 namespace {
 
 unsigned iterations_to_peel(const Region &region) {
-  if (region.root->inner || region.checks || !can_duplicate_loop_p(region.root))
+  if (region.root->inner || region.checks || region.rotated || !can_duplicate_loop_p(region.root))
     return 0;
   unsigned count = 0;
   for (gphi_iterator it = gsi_start_phis(region.root->header); !gsi_end_p(it); gsi_next(&it))

@@ -30,6 +30,11 @@ edge Region::sole_edge(const gphi *phi) const {
   return sole;
 }
 
+tree Region::on_leaving(tree value) const {
+  const auto *phi = rotated && defines(value) ? as_a<gphi *>(SSA_NAME_DEF_STMT(value)) : nullptr;
+  return phi ? PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(root)) : value;
+}
+
 bool fails(edge exit) {
   constexpr unsigned most_blocks = 6;
   basic_block block = exit->dest;

@@ -51,7 +51,7 @@ struct Event {
   Kind kind;
   LoopId loop;
   edge taken;
-  bool replayed = false; // A Check that the guard can repeat for the first iteration.
+  bool replayed = false; // The guard repeats its test for the first iteration.
 };
 
 struct BlockInfo {
@@ -73,6 +73,10 @@ struct Region {
   std::map<int, BlockInfo> info;     // By block index.
   std::map<edge, PathId> edge_paths; // For each edge that can be taken, latches aside.
   unsigned checks = 0;
+  // The root is a single loop that does nothing before its exit test, as GCC 15 leaves a loop up to
+  // std::vector::size. It is read as `if (test) do body; while (test);`, with the first test in the
+  // guard and the second on the values that the latch hands on.
+  bool rotated = false;
 
   bool contains(const_basic_block block) const {
     return block && flow_bb_inside_loop_p(root, block);
@@ -86,6 +90,9 @@ struct Region {
   LoopId loop_left_by(const_edge exit) const;
   // The only edge by which PHI's block can be entered, or null.
   edge sole_edge(const gphi *phi) const;
+  // What stands for VALUE, as the root's exit test or the code after the root uses it, at the end
+  // of an iteration.
+  tree on_leaving(tree value) const;
 };
 
 // The test that counts LOOP's iterations: that of its last exit that is not a check, or else of

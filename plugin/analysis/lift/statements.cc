@@ -87,8 +87,9 @@ private:
         continue;
       Source source;
       source.value = name;
+      tree last = region_.on_leaving(name);
       draft_.add(Kind::Output, {none, static_cast<long>(region_.blocks.size()), 0}, TREE_TYPE(name),
-                 {last_value(name, 0)}, source);
+                 {region_.defines(last) ? last_value(last, 0) : value(last)}, source);
     }
     return std::nullopt;
   }

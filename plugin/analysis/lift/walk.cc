@@ -16,6 +16,13 @@ bool leads_to_inner_loop(edge taken) {
   return false;
 }
 
+// Whether EXIT's test is the first thing in an iteration of LOOP, and more follows.
+bool tests_first(const class loop *loop, edge exit) {
+  const gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(loop->header));
+  return first == test_ending(exit->src) &&
+         !(other_edge(exit)->dest == loop->latch && empty_block_p(loop->latch));
+}
+
 class Walker {
 public:
   Walker(Region &region, Invariants &invariants, bool remove_checks)
@@ -31,6 +38,8 @@ public:
     const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
     region_.loops.push_back({loop, parent, *exit, entry});
     region_.events.push_back({Event::Kind::Enter, id, nullptr});
+    if (loop == region_.root && !loop->inner)
+      region_.rotated = tests_first(loop, *exit) && can_replay(test_ending(loop->header));
     const unsigned checks_before = region_.checks;
 
     std::vector<basic_block> ready;
@@ -73,6 +82,17 @@ private:
     if (!regular)
       return Refusal{"it is not known to end"};
     return regular;
+  }
+
+  // Whether the guard can make TEST, which uses only the header's PHIs and values from outside.
+  bool can_replay(const gcond *test) const {
+    const auto known = [&](tree value) {
+      if (region_.defines(value))
+        value = PHI_ARG_DEF_FROM_EDGE(as_a<gphi *>(SSA_NAME_DEF_STMT(value)),
+                                      loop_preheader_edge(region_.root));
+      return invariants_.holds(value);
+    };
+    return known(gimple_cond_lhs(test)) && known(gimple_cond_rhs(test));
   }
 
   PathId add(Path path) {
@@ -165,8 +185,11 @@ private:
       }
       const bool stays = other_edge(out) == region_.loops[loop].exit;
       if (stays)
-        region_.events.push_back({Event::Kind::Leave, loop, out});
-      follow(out, add({Path::Kind::Branch, path, stays ? loop : none, out, {}, nullptr}), ready);
+        region_.events.push_back({Event::Kind::Leave, loop, out, region_.rotated});
+      if (stays && region_.rotated)
+        follow(out, path, ready);
+      else
+        follow(out, add({Path::Kind::Branch, path, stays ? loop : none, out, {}, nullptr}), ready);
     }
   }
 
