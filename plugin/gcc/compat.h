@@ -81,6 +81,10 @@ inline bool vectorizer_turned_off() {
 // From GCC 15 the vectorizer's cost model for -O2 allows a loop for the remainder.
 constexpr bool cheapest_vectorizer_takes_remainders = GCCPLUGIN_VERSION_MAJOR >= 15;
 
+// From GCC 15, the vectorizer reads past the end of an array in a loop that walks down it with
+// gaps, as in `for (i = n; i > 0; i -= 4) a[i] = b[i] ^ b[i - 1];`.
+constexpr bool vectorizer_overreads_backwards = GCCPLUGIN_VERSION_MAJOR >= 15;
+
 // Whether the target has conversion CODE between two vector types.
 inline bool converts_vectors(tree_code code, tree to, tree from) {
   tree_code operation = ERROR_MARK;

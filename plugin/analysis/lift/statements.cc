@@ -153,8 +153,15 @@ private:
     if (memory) {
       made.access = accesses_[stmt];
       made.text = accessed_name(stmt);
+      made.work.vectorizable &= store || !would_be_overread(made);
     }
     return id;
+  }
+
+  // Whether emit/overread.h will keep LOAD from the vectorizer.
+  bool would_be_overread(const Statement &load) const {
+    const std::optional<Integer> stride = lifted_.nest.stride(load.access, load.loop);
+    return vectorizer_overreads_backwards && stride && *stride < -load.access.size;
   }
 
   // A load before the nest of what STMT loads or stores.

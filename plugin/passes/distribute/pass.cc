@@ -15,6 +15,7 @@
 #include "gcc/gcc.h"
 
 #include "emit/generate.h"
+#include "emit/overread.h"
 #include "gcc/options.h"
 #include "gcc/pass_timer.h"
 #include "gcc/remarks.h"
@@ -83,12 +84,15 @@ public:
   }
 
   bool emit() const {
+    if (decisions_.empty())
+      return false;
+    const unsigned first_new_loop = number_of_loops(cfun);
     for (const std::unique_ptr<Decision> &it : decisions_)
       emit_version(
           {it->lifted, it->guard, it->schedule, it->storage, it->liberties, it->force_vectorize});
-    if (!decisions_.empty())
-      finish_versions();
-    return !decisions_.empty();
+    finish_versions();
+    prevent_overreads(first_new_loop);
+    return true;
   }
 
 private:
