@@ -200,7 +200,7 @@ private:
   Refusal explain(const Search &search, double alternative) {
     if (search.lacked_stack())
       return {"another order would need more than " + counted(options_.stack_bytes, "byte") +
-              " of stack (limit max-stack-bytes)"};
+              " of stack (limit " + options_.stack_limit + ")"};
     const double speed_up = stock_cycles(context_) / (alternative + guard_cost());
     const std::string cost = "cost: the best other order is estimated at " +
                              decimal(std::floor(speed_up * 10) / 10) +

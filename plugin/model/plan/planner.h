@@ -8,6 +8,7 @@ namespace cleave {
 
 struct PlanOptions {
   unsigned long stack_bytes = 0;
+  const char *stack_limit = "max-stack-bytes"; // What sets it, for a refusal.
   SolverLimit *solver = nullptr;
   bool force = false;      // Change the order whenever that is legal.
   bool keep_order = false; // Never change it.

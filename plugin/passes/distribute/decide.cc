@@ -21,8 +21,9 @@ template <typename... Parts> void show(const Nest &nest, const Parts &...parts) 
 
 class Decider {
 public:
-  Decider(Decision &decision, const LiftOptions &options)
-      : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options) {}
+  Decider(Decision &decision, const LiftOptions &options, const StackRoom &stack)
+      : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options),
+        stack_(stack) {}
 
   Objection run() {
     if (Objection objection = lift(lifted_, options_))
@@ -69,7 +70,8 @@ private:
 
   PlanOptions plan_options(bool reloaded) const {
     PlanOptions options;
-    options.stack_bytes = limit_of(Limit::StackBytes);
+    options.stack_bytes = stack_.bytes;
+    options.stack_limit = stack_.limit;
     options.solver = &lifted_.solver;
     options.force = forced();
     options.keep_order = !options_.reorder;
@@ -149,12 +151,13 @@ private:
   Lifted &lifted_;
   Nest &nest_;
   const LiftOptions &options_;
+  StackRoom stack_;
 };
 
 } // namespace
 
-Objection decide(Decision &decision, const LiftOptions &options) {
-  Objection objection = Decider(decision, options).run();
+Objection decide(Decision &decision, const LiftOptions &options, const StackRoom &stack) {
+  Objection objection = Decider(decision, options, stack).run();
   if (!decision.lifted.solver.reached())
     return objection;
   // The dependences are mostly guesses by now.

@@ -6,6 +6,7 @@
 #include "analysis/lift/lift.h"
 #include "model/dependence.h"
 #include "model/liberties.h"
+#include "passes/distribute/stack.h"
 
 namespace cleave {
 
@@ -24,6 +25,6 @@ struct Decision {
 };
 
 // Fills in DECISION, which knows its outermost loop, or as much of it as led to the objection.
-Objection decide(Decision &decision, const LiftOptions &options);
+Objection decide(Decision &decision, const LiftOptions &options, const StackRoom &stack);
 
 } // namespace cleave

@@ -69,7 +69,7 @@ class Distributor {
 public:
   explicit Distributor(function *fn)
       : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)},
-        loop_count_(loops_of(fn, 0).size()) {}
+        loop_count_(loops_of(fn, 0).size()), stack_(stack_room(fn)) {}
 
   void decide_inside(class loop *parent) {
     for (class loop *loop : loops_inside(parent)) {
@@ -116,7 +116,7 @@ private:
   Objection take_up(class loop *loop, Decision &decision) const {
     if (Objection objection = unsuitable(loop, loop_count_))
       return objection;
-    if (Objection objection = decide(decision, options_))
+    if (Objection objection = decide(decision, options_, stack_))
       return objection;
     if (!claim_transformation())
       return Refusal{"the number of transformations has reached 'limit'"};
@@ -127,6 +127,7 @@ private:
 
   LiftOptions options_;
   std::size_t loop_count_;
+  StackRoom stack_;
   std::vector<std::unique_ptr<Decision>> decisions_;
 };
 
