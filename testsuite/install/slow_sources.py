@@ -36,7 +36,7 @@ class SourcesTest(OriginTest):
     def test_tarball(self) -> None:
         tree = self.tarball()
         self.build_and_install(tree)
-        self.show(*MAKE, PACKAGERS_FLAG, "check", cwd=tree)
+        self.show(*MAKE, PACKAGERS_FLAG, *os.environ.get("CHECKS", "check").split(), cwd=tree)
 
 
 if __name__ == "__main__":
