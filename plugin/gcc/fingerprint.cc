@@ -12,10 +12,12 @@
 
 #include "gcc/fingerprint.h"
 
-// These stay out of gcc/gcc.h: only the C and C++ front ends define parse_in, which
-// scripts/link-plugin makes weak, and only they raise the event that leads here.
+// The first stays out of gcc/gcc.h, since the other front ends lack what it declares.
 #include <c-family/c-pragma.h>
 #include <md5.h>
+
+// Only the C and C++ front ends define this, and only they raise the event that leads to its use.
+#pragma weak parse_in
 
 namespace cleave {
 namespace {
