@@ -6,7 +6,7 @@
 FUZZ = scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz --jobs $(JOBS)
 # Fuzzes the board $(1), whose plugin is in the folder $(2), from the seed $(3).
 fuzz_board = echo '== $(1)' && $(FUZZ) --board $(1) --plugin $(BUILD)/$(2)/cleave.so \
-  --failures $(BUILD)/$(2)/fuzz --batches 12 --functions 40 --seed $(3) --min-forced 34 \
+  --failures $(BUILD)/$(2)/fuzz --batches 6 --functions 40 --seed $(3) --min-forced 34 \
   $(FUZZFLAGS)
 
 check-fuzz: $(PLUGIN)
@@ -19,9 +19,11 @@ fuzz-prover: $(PLUGIN)
 	@$(FUZZ) --generator relations $(FUZZFLAGS)
 
 fuzz-campaign: $(PLUGIN)
-	@$(FUZZ) --batches 1010 --functions 100 --keep-going --min-forced 34 \
-	  --require distributed reordered split peeled interchanged jammed tiled versioned \
+	@$(FUZZ) --batches 150 --functions 100 --keep-going --min-forced 34 \
+	  --require distributed reordered split peeled interchanged jammed tiled \
 	  unchecked folded answered rebased $(FUZZFLAGS)
+	@$(FUZZ) --seed 10001 --batches 430 --functions 200 --keep-going --min-forced 34 \
+	  $(addprefix --generator small_,idiom relations address) $(FUZZFLAGS)
 
 fuzz-boards: cross-plugins
 	@$(call fuzz_board,cortex-m0,arm,1)

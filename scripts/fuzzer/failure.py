@@ -41,7 +41,11 @@ if ! ./interesting; then
   echo "reduce: {reduced} does not fail, or fails without the plugin, or draws a warning" >&2
   exit 1
 fi
-cvise "$@" ./interesting {reduced}
+# cvise gives the test's path to a shell unquoted, so it must have no spaces.
+plain=$(mktemp -d)
+trap 'rm -r "$plain"' EXIT
+cp interesting "$plain"
+cvise "$@" "$plain/interesting" {reduced}
 echo "The result is $CASE/{reduced}, which needs interface.h before it."
 """
 

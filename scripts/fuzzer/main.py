@@ -105,8 +105,8 @@ def prepare(args: argparse.Namespace, directory: Path) -> Settings:
     plugin = args.plugin.resolve()
     flags = shlex.split(args.flags)
     # A plugin or an option that the compiler rejects would otherwise fail in every case.
-    probe = [f"-fplugin={plugin}", *flags, "-S", "-xc", os.devnull, "-o", "empty.s"]
-    run([*toolchain.cc, *probe], directory)
+    probe = [f"-fplugin={plugin}", "-fplugin-arg-cleave-force", *flags]
+    run([*toolchain.cc, *probe, "-S", "-xc", os.devnull, "-o", "empty.s"], directory)
     toolchain.build_runtime()
     return Settings(
         toolchain=toolchain,
