@@ -146,7 +146,11 @@ class Build:
             raise CampaignError(f"{self}: {step} failed; {log} ends:\n{ending}")
 
     def compilations(self) -> list[records.Compilation]:
-        return records.load_compilations(self.folder / "compile_commands.json")
+        """Those for the target. A cross build also compiles tools of its own for the host."""
+        recorded = records.load_compilations(self.folder / "compile_commands.json")
+        compiler = self.project.target.compiler
+        wanted = records.COMPILERS if compiler in records.COMPILERS else (compiler,)
+        return [each for each in recorded if each.arguments[0] in wanted]
 
     def remarks(self) -> str:
         return (self.folder / "remarks.txt").read_text()
