@@ -1,13 +1,12 @@
 """Compile generated functions at a usual size, at ten times that, and as giants.
 
-For the first two it shows the time in cleave's passes, which should grow with the function.
+For the first two it shows how the compiler's time grows, with the plugin and without.
 A giant is compiled under a cap on time and memory. Where it is past a limit, a remark must name the
 limit and the code must be that of GCC alone.
 """
 
 import argparse
 import os
-import re
 import resource
 import shlex
 import subprocess
@@ -26,10 +25,6 @@ INCLUDE = Path(__file__).resolve().parents[2] / "include"
 FLAGS = "-O2 -fno-tree-vrp -fno-tree-pre -fno-thread-jumps"
 MOST_SECONDS = 300
 MOST_BYTES = 4 << 30
-# -ftime-report counts in hundredths of a second, so each size is compiled in this many copies.
-COPIES = 10
-# The last of the three times in one of its rows is the elapsed time, and the first the user time.
-PASS_ROW = re.compile(r"^ cleave-\w+ +: +([\d.]+)", re.MULTILINE)
 
 
 class CompileError(Exception):
@@ -42,10 +37,6 @@ class Compilation:
     messages: str
     seconds: float
     megabytes: float
-
-    @property
-    def pass_seconds(self) -> float:
-        return sum(map(float, PASS_ROW.findall(self.messages)))
 
 
 def set_caps() -> None:
@@ -67,14 +58,20 @@ def compile_text(command: Sequence[str], text: str) -> Compilation:
         return Compilation(assembly.read_text(), log.read_text(), seconds, usage.ru_maxrss / 1024)
 
 
-def show_growth(name: str, shape: Shape, cleave: Sequence[str]) -> None:
-    def milliseconds(size: int, copies: int) -> float:
-        texts = (shape.text(size).replace("giant(", f"copy{k}(") for k in range(copies))
-        command = [*cleave, "-fno-ipa-icf", "-ftime-report"]
-        return 1000 * compile_text(command, "".join(texts)).pass_seconds / copies
+def show_growth(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> None:
+    """Compiles ten functions of the usual size for each one of ten times that."""
 
-    small, large = milliseconds(shape.usual, 10 * COPIES), milliseconds(10 * shape.usual, COPIES)
-    print(f"{name}: {small:.2f} ms for {shape.usual}, {large:.1f} ms for {10 * shape.usual}")
+    def milliseconds(command: Sequence[str], size: int, copies: int) -> float:
+        texts = (shape.text(size).replace("giant(", f"copy{k}(") for k in range(copies))
+        return 1000 * compile_text([*command, "-fno-ipa-icf"], "".join(texts)).seconds / copies
+
+    for label, command in (("cleave", cleave), ("stock", stock)):
+        small = milliseconds(command, shape.usual, 10 * shape.copies)
+        large = milliseconds(command, 10 * shape.usual, shape.copies)
+        print(
+            f"{name}, {label}: {small:.1f} ms for {shape.usual}, {large:.1f} ms for"
+            f" {10 * shape.usual}: {large / small:.1f} times"
+        )
 
 
 def check_giant(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> bool:
@@ -113,7 +110,7 @@ def main(argv: Sequence[str]) -> int:
         shape = SHAPES[name]
         try:
             if shape.usual and args.only != "giants":
-                show_growth(name, shape, cleave)
+                show_growth(name, shape, stock, cleave)
             if args.only != "growth":
                 failures += not check_giant(name, shape, stock, cleave)
         except (CompileError, OSError) as error:

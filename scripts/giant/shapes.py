@@ -11,6 +11,7 @@ ARRAYS = "float *restrict a, float *restrict b, const float *restrict c, int n"
 class Shape:
     text: Callable[[int], str]
     usual: int  # Ten times this is still within every limit.
+    copies: int  # Of the function of ten times that size: enough to hide the start of the compiler.
     giant: int
     # The limit that a remark must name for the giant, which must then compile as stock.
     limit: str | None = None
@@ -71,12 +72,12 @@ def addresses(count: int) -> str:
 
 
 SHAPES = {
-    "statements": Shape(statements, 35, 5000, "max-statements"),
-    "accesses": Shape(accesses, 10, 5000, "max-accesses"),
-    "loops": Shape(loops, 20, 5000, "max-loops"),
-    "depth": Shape(depth, 0, 30, "max-depth"),
-    "conditions": Shape(conditions, 4, 5000, "max-facts"),
-    "checks": Shape(checks, 50, 5000),
-    "queries": Shape(queries, 50, 5000),
-    "addresses": Shape(addresses, 50, 5000),
+    "statements": Shape(statements, 35, 3, 5000, "max-statements"),
+    "accesses": Shape(accesses, 10, 2, 5000, "max-accesses"),
+    "loops": Shape(loops, 5, 1, 5000, "max-loops"),
+    "depth": Shape(depth, 0, 0, 30, "max-depth"),
+    "conditions": Shape(conditions, 4, 30, 5000, "max-facts"),
+    "checks": Shape(checks, 10, 8, 5000),
+    "queries": Shape(queries, 20, 10, 5000),
+    "addresses": Shape(addresses, 20, 10, 5000),
 }

@@ -12,16 +12,30 @@ Refusal past_limit(Limit limit, const std::string &what) {
           limit_name(limit) + ")"};
 }
 
-Objection screen_loop(const class loop *loop, unsigned depth, unsigned &count) {
-  if (depth > limit_of(Limit::NestDepth))
+struct Size {
+  unsigned loops = 0, depth = 0, statements = 0, accesses = 0;
+};
+
+Objection screen_size(const Size &size) {
+  if (size.depth > limit_of(Limit::NestDepth))
     return past_limit(Limit::NestDepth, "levels of loops");
-  if (++count > most_loops)
+  if (size.loops > most_loops)
     return Refusal{"it has more than " + counted(most_loops, "loop")};
+  if (size.accesses > limit_of(Limit::LoopAccesses))
+    return past_limit(Limit::LoopAccesses, "memory accesses");
+  if (size.statements > limit_of(Limit::LoopStatements))
+    return past_limit(Limit::LoopStatements, "statements");
+  return std::nullopt;
+}
+
+Objection screen_loop(const class loop *loop, unsigned depth, Size &size) {
+  size.loops++;
+  size.depth = std::max(size.depth, depth);
   if (loop->safelen || loop->simduid || loop->force_vectorize || loop->dont_vectorize ||
       loop->unroll || loop->in_oacc_kernels_region)
     return Refusal{"a pragma already says how to compile it"};
   for (const class loop *inner = loop->inner; inner; inner = inner->next)
-    if (Objection objection = screen_loop(inner, depth + 1, count))
+    if (Objection objection = screen_loop(inner, depth + 1, size))
       return objection;
   return std::nullopt;
 }
@@ -88,12 +102,10 @@ bool has_irregular_edge(basic_block block) {
 } // namespace
 
 Objection screen(Region &region) {
-  unsigned loops = 0;
-  if (Objection objection = screen_loop(region.root, 1, loops))
+  Size size;
+  if (Objection objection = screen_loop(region.root, 1, size))
     return objection;
   const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(region.root), free);
-  unsigned statements = 0;
-  unsigned accesses = 0;
   for (unsigned i = 0; i < region.root->num_nodes; i++) {
     for (auto it = gsi_start_nondebug_after_labels_bb(body[i]); !gsi_end_p(it);
          gsi_next_nondebug(&it)) {
@@ -103,17 +115,16 @@ Objection screen(Region &region) {
         continue;
       if (Objection objection = screen_statement(stmt))
         return objection;
-      if (++statements > limit_of(Limit::LoopStatements))
-        return past_limit(Limit::LoopStatements, "statements");
-      if (gimple_vuse(stmt) && ++accesses > limit_of(Limit::LoopAccesses))
-        return past_limit(Limit::LoopAccesses, "memory accesses");
+      size.statements++;
+      size.accesses += gimple_vuse(stmt) != NULL_TREE;
       if (gimple_vdef(stmt))
         region.stores.push_back(stmt);
     }
     if (has_irregular_edge(body[i]))
       return Refusal{"control can enter or leave it by a goto, setjmp or exception"};
   }
-  return std::nullopt;
+  // Last, so that a limit is named only where raising it could help.
+  return screen_size(size);
 }
 
 } // namespace cleave
