@@ -63,12 +63,13 @@ def abridged(text: str) -> str:
     return "\n".join(lines[:SHOWN_LINES])
 
 
-def fault_of(seen: Observation, stock: Observation) -> str | None:
+def fault_of(program: Program, seen: Observation, stock: Observation) -> str | None:
     if seen.stage < stock.stage:
         return abridged(seen.text)
     if stock.stage < Stage.FINISHED:
         return None
-    if seen.text != stock.text:
+    # One that checks itself may print what varies, such as an address.
+    if seen.text != stock.text and not program.checks_itself:
         lines = stock.text.splitlines(), seen.text.splitlines()
         return abridged(
             "\n".join(difflib.unified_diff(*lines, "stock", "cleave", lineterm="", n=0))
@@ -107,7 +108,7 @@ class Comparison:
             seen = self.observe([f"-fplugin={self.plugin}", *MODES[mode], "-fopt-info-optimized"])
             finished = seen.stage == Stage.FINISHED
             suspect = not finished or seen.complaints or not self.program.checks_itself
-            if fault := suspect and fault_of(seen, self.stock):
+            if fault := suspect and fault_of(self.program, seen, self.stock):
                 verdict.faults.append(f"{mode}: {fault}")
             elif finished:
                 verdict.kinds[mode] = seen.kinds

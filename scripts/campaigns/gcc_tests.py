@@ -51,6 +51,10 @@ RUN_BY_DEFAULT = re.compile(
 NOT_A_TEST = re.compile(rf"{EXECUTE}/builtins/(lib/|.*-lib\.c)|{VECT}/costmodel/(?!x86_64/)")
 # A vectorizer test that has neither is only for compiling, whatever it says.
 HAS_MAIN = re.compile(r'\bmain\s*\(|#\s*include\s*".*\.c"')
+# In the script beside a torture test. A line that is indented is for another target.
+SCRIPT_FLAGS = re.compile(r"^(?:set|lappend) additional_flags (.*)", re.MULTILINE)
+# The test does print an uninitialized variable. Stock GCC optimizes the read away and says nothing.
+KNOWN_FAULTS = {f"{EXECUTE}/pr79286.c": r"force: a warning at .*:9: -Wuninitialized"}
 
 
 def program_for(test: Path, name: str, machine: str, level: Sequence[str]) -> Program | None:
@@ -63,6 +67,8 @@ def program_for(test: Path, name: str, machine: str, level: Sequence[str]) -> Pr
     if test.parent.name == "builtins":
         sources += [test.with_stem(f"{test.stem}-lib"), test.parent / "lib" / "main.c"]
     given = [flags for pattern, flags in DRIVER_FLAGS.items() if re.match(pattern, name)]
+    if (script := test.with_suffix(".x")).exists():
+        given += SCRIPT_FLAGS.findall(script.read_text().replace('"', ""))
     flags = [*COMMON_FLAGS, *level, *" ".join(given).split(), *directives.flags([])]
     return Program(name, sources, flags)
 
@@ -75,7 +81,8 @@ def cases_in(testsuite: Path, machine: str, levels: Sequence[str]) -> Iterator[C
         for test in sorted((testsuite / directory).rglob("*.c")):
             name = str(test.relative_to(testsuite))
             if not NOT_A_TEST.match(name) and (program := program_for(test, name, machine, level)):
-                yield Case(" ".join([directory, *level]), " ".join([name, *level]), program)
+                group, title = " ".join([directory, *level]), " ".join([name, *level])
+                yield Case(group, title, program, known_fault=KNOWN_FAULTS.get(name))
 
 
 def cases(directory: Path, machine: str, levels: Sequence[str]) -> list[Case]:

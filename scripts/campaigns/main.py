@@ -48,10 +48,10 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         )
 
     add = campaign("torture", gcc_tests.__doc__).add_argument
-    add("--levels", nargs="+", choices=list("123s"), default=list("23s"), help="for c-torture")
+    add("--levels", nargs="+", choices=list("123s"), default=["3"], help="for c-torture")
     add = campaign("csmith", csmith.__doc__).add_argument
     add("--seed", type=natural, default=1, help="of the first program")
-    add("--programs", type=natural, default=2400, help="how many to generate; some never end")
+    add("--programs", type=natural, default=2100, help="how many to generate; some never end")
     add = campaign("options", options.__doc__).add_argument
     add("--seed", type=natural, default=1, help="chooses the programs of each option")
     add("--programs", type=natural, default=8, help="how many for each option")

@@ -37,18 +37,27 @@ class Case:
     # A program, or what writes one in a given workspace.
     program: Program | Callable[[Workspace], Program]
     procedure: Procedure = compile_and_run
+    # A pattern for a fault that docs/campaigns.md admits. It is shown, but the campaign passes.
+    known_fault: str | None = None
+
+    def is_known(self, verdict: Verdict) -> bool:
+        pattern = self.known_fault
+        return bool(pattern and verdict.faults and re.fullmatch(pattern, "\n".join(verdict.faults)))
 
 
 @dataclass
 class Tally:
     passed: int = 0
     failed: int = 0
+    known: int = 0
     skipped: int = 0  # They fail without the plugin too.
     changed: int = 0  # Of those that passed, in either mode.
     kinds: dict[str, Counter[str]] = field(default_factory=lambda: {m: Counter() for m in MODES})
 
-    def add(self, verdict: Verdict) -> None:
-        if verdict.faults:
+    def add(self, case: Case, verdict: Verdict) -> None:
+        if case.is_known(verdict):
+            self.known += 1
+        elif verdict.faults:
             self.failed += 1
         elif verdict.excuse:
             self.skipped += 1
@@ -62,7 +71,7 @@ class Tally:
         return (
             f"{self.passed} passed ({self.changed} changed by cleave), {self.failed} failed, "
             f"{self.skipped} fail without the plugin too"
-        )
+        ) + (f", {self.known} with a known fault" if self.known else "")
 
     def by_pass(self) -> str:
         totals = {mode: count_passes(kinds) for mode, kinds in self.kinds.items()}
@@ -89,7 +98,8 @@ def try_case(settings: Settings, case: Case) -> Verdict:
 
 def report(settings: Settings, command: Sequence[str], case: Case, verdict: Verdict) -> None:
     if verdict.faults:
-        lines = [f"FAIL: {case.name}", *"\n".join(verdict.faults).splitlines()]
+        outcome = "KNOWN" if case.is_known(verdict) else "FAIL"
+        lines = [f"{outcome}: {case.name}", *"\n".join(verdict.faults).splitlines()]
         lines.append(f"again: {shlex.join([*command, '--only', case.name])}")
         lines.append(f"files and commands: {failure_directory(settings, case)}")
     elif verdict.excuse and settings.verbose:
@@ -113,8 +123,8 @@ def run_cases(settings: Settings, cases: Sequence[Case], command: Sequence[str])
     last_shown = time.monotonic()
     try:
         for done, (case, verdict) in enumerate(try_cases(settings, cases), 1):
-            total.add(verdict)
-            groups[case.group].add(verdict)
+            total.add(case, verdict)
+            groups[case.group].add(case, verdict)
             report(settings, command, case, verdict)
             if time.monotonic() - last_shown >= PROGRESS_SECONDS:
                 last_shown = time.monotonic()

@@ -13,6 +13,7 @@ sys.path.insert(0, str(SCRIPTS))
 from campaigns.build import Program, Workspace  # noqa: E402
 from campaigns.comparison import Comparison, Verdict, compile_and_run  # noqa: E402
 from campaigns.directives import read_directives  # noqa: E402
+from campaigns.runner import Case  # noqa: E402
 
 # Turns the plugin into macros, so that a program can act out what a faulty one would do to it.
 COMPILER = """#!/bin/sh
@@ -62,6 +63,14 @@ class CampaignTest(unittest.TestCase):
     def test_compares_output(self) -> None:
         faults = self.judge('__builtin_printf("%d", FORCE);', checks_itself=False).faults
         self.assertRegex("".join(faults), r"(?s)^force: .*\n-0\n\+1$")
+
+    def test_a_program_that_checks_itself_may_print_what_varies(self) -> None:
+        self.assertEqual(self.judge('#warning old\n__builtin_printf("%d", FORCE);').faults, [])
+
+    def test_a_known_fault_covers_no_other(self) -> None:
+        case = Case("group", "name", Program("test", [], []), known_fault="force: .*warning")
+        self.assertTrue(case.is_known(Verdict(faults=["force: a warning"])))
+        self.assertFalse(case.is_known(Verdict(faults=["force: a warning", "default: died"])))
 
     def test_excuses_only_what_stock_gcc_does_too(self) -> None:
         self.assertEqual(self.judge("return 3;"), Verdict(excuse="./program gave 3"))
