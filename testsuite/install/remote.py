@@ -1,5 +1,6 @@
 """What the tests of distcc and icecream share."""
 
+import atexit
 import os
 import subprocess
 import time
@@ -38,6 +39,7 @@ class RemoteTest(ScratchTest):
             )
         self.addCleanup(daemon.wait)
         self.addCleanup(daemon.terminate)
+        atexit.register(daemon.terminate)  # An interrupt skips the cleanups.
         return log
 
     def wait_for(self, log: Path, holds: Callable[[str], bool]) -> None:

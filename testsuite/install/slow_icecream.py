@@ -38,11 +38,11 @@ class IcecreamTest(RemoteTest):
         self.state = self.scratch / "state"
         self.state.mkdir()
         shutil.chown(self.state, "nobody")
-        scheduler = self.start("scheduler", ICECC / "sbin/icecc-scheduler", *NETWORK)
-        self.wait_for(scheduler, lambda text: "scheduler ready" in text)
+        self.scheduler = self.start("scheduler", ICECC / "sbin/icecc-scheduler", *NETWORK)
+        self.wait_for(self.scheduler, lambda text: "scheduler ready" in text)
         self.start_daemon("client", "--max-processes", "0", "--no-remote")
         self.server = self.start_daemon("server", "--max-processes", "1", "--port", "10246")
-        self.wait_for(scheduler, lambda text: text.count("login ") >= 2)
+        self.wait_for(self.scheduler, lambda text: text.count("login ") >= 2)
         self.environment |= {
             "ICECC_TEST_SOCKET": str(self.state / "client.socket"),
             # Otherwise a job that prints anything, such as a remark, is done again locally.
@@ -65,7 +65,13 @@ class IcecreamTest(RemoteTest):
         self.succeed(ICECC / "bin/icecc-create-env", gcc, *options)
         (self.environment["ICECC_VERSION"],) = map(str, self.work.glob("*.tar"))
         compiler = [gcc, f"-fplugin={self.plugin}", "-fplugin-arg-cleave-max-depth=3"]
-        jobs = self.assert_same_objects(compiler, [ICECC / "bin/icecc", *compiler])
+        remote = ["timeout", "60", str(ICECC / "bin/icecc"), *compiler]
+        try:
+            jobs = self.assert_same_objects(compiler, remote)
+        except AssertionError as failure:
+            if "No suitable host found" in self.scheduler.read_text():
+                failure.add_note("Icecream gives no job to a fully loaded machine. Is this one?")
+            raise
         self.wait_for(self.server, lambda text: text.count("completed with exit code 0") == jobs)
 
     def test_the_short_name_stays_local(self) -> None:
