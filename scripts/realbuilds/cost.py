@@ -76,6 +76,7 @@ def measure(stock: Build, args: argparse.Namespace) -> list[Cost]:
                 print(f"{stock.project.name}: file {turn + 1} of {len(compilations)}", flush=True)
             name = f"{stock.project.name} {Path(compilation.file).name}"
             costs.append(Cost(name, *replay(compilation, flags, turn, Path(scratch))))
+    print(f"{stock.project.name}: {time_growth(costs):+.1%} of time", flush=True)
     return costs
 
 

@@ -59,9 +59,8 @@ def collect_records(folder: Path) -> tuple[list[Compilation], str]:
     recorded.sort(key=lambda pair: (pair[0].directory, pair[0].file, pair[0].arguments))
     remarks: list[str] = []
     for _, record in recorded:
-        if (path := record.with_suffix(".remarks")).exists():
-            with path.open(errors="replace") as lines:
-                remarks += (line for line in lines if " cleave: " in line)
+        with record.with_suffix(".remarks").open(errors="replace") as lines:
+            remarks += (line for line in lines if " cleave: " in line)
     discard_records(folder)
     return [compilation for compilation, _ in recorded], "".join(remarks)
 

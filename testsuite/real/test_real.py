@@ -98,6 +98,7 @@ class ToyProject(unittest.TestCase):
 
     def test_cost_replays_sources_but_not_probes(self) -> None:
         probe = "echo 'int x;' >probe.c; gcc -c probe.c; rm probe.c"
+        probe += "; echo wrong >wrong.c; ! gcc -c wrong.c"
         _, output = self.run_main(cost.main, {"build": f"{probe}; {COMPILE}; echo kept >toy.o"})
         self.assertRegex(output, r"\nall +1 ")
         self.assertEqual((self.work / "toy/stock/tree/toy.o").read_text(), "kept\n")
