@@ -38,8 +38,9 @@ LOOP(unsigned, pointers) {
   }
 }
 
+/* From GCC 15 the loads that walk down with gaps stay scalar, in a loop of their own. */
 LOOP(unsigned, two_counters) {
-  for (int i = 1, j = 2 * n; i < n; i++, j -= 2) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (int i = 1, j = 2 * n; i < n; i++, j -= 2) { /* { dg-optimized "cleave: .*distributed into \[23\] loops" } */
     a[i] = b[i - 1] + c[j];
     b[i] = d[j] * i + j;
   }
