@@ -12,7 +12,7 @@ from pathlib import Path
 Word = str | list["Word"]
 
 DIRECTIVE = re.compile(r"\{\s+dg-(?:do|options|additional-options|additional-sources)\s.*\}")
-TOKEN = re.compile(r'[{}]|"[^"]*"|[^\s{}]+')
+TOKEN = re.compile(r'[{}]|"(?:\\.|[^"\\])*"|[^\s{}]+')
 # The keywords that hold on any 64-bit host. Those for one processor's extensions do not.
 TRUE_KEYWORDS = re.compile(r"lp64|int32(plus)?|int128|fpic|native|mmap|c99_runtime|vect_.*")
 # These write what only the test's own scans would read.
@@ -37,7 +37,7 @@ def parse_list(tokens: Iterator[str]) -> list[Word]:
     for token in tokens:
         if token == "}":
             break
-        words.append(parse_list(tokens) if token == "{" else token.strip('"'))
+        words.append(parse_list(tokens) if token == "{" else re.sub(r'\\?"', "", token))
     return words
 
 

@@ -11,6 +11,9 @@ from .corpus import compiler_tests, kernels
 from .runner import Case
 
 FINDING = re.compile(r"Sanitizer|runtime error:|internal compiler error")
+# GCC frees little before it exits. And its own operator delete, which calls free, overrides ASan's,
+# while the nothrow operator new that it lacks still comes from ASan.
+ASAN_OPTIONS = "detect_leaks=0:alloc_dealloc_mismatch=0"
 
 
 def runtime_of(plugin: Path) -> str:
@@ -22,14 +25,14 @@ def runtime_of(plugin: Path) -> str:
 
 
 def compile_watched(runtime: str, build: Build) -> str:
-    """Errors that a test provokes on purpose are no finding. Nor are leaks: GCC frees little."""
+    """Errors that a test provokes on purpose are no finding."""
     if not build.plugin_flags:
         return ""
     own = [flag for flag in build.program.flags if flag.startswith("-fplugin-arg")]
     build.plugin_flags = [*build.plugin_flags, *own]
     build.program = replace(build.program, flags=[f for f in build.program.flags if f not in own])
     try:
-        build.compile("-w", "-wrapper", f"env,LD_PRELOAD={runtime},ASAN_OPTIONS=detect_leaks=0")
+        build.compile("-w", "-wrapper", f"env,LD_PRELOAD={runtime},ASAN_OPTIONS={ASAN_OPTIONS}")
     except Stopped as stop:
         expected = "dg-error" in build.program.sources[0].read_text()
         if not expected or FINDING.search(str(stop)):
