@@ -13,11 +13,13 @@ from .runner import Case
 
 EXECUTE = "gcc.c-torture/execute"
 VECT, GRAPHITE, TREE_SSA = "gcc.dg/vect", "gcc.dg/graphite", "gcc.dg/tree-ssa"
+# What those tests include from elsewhere.
+INCLUDED = ("gcc.dg/*.h", "gcc.dg/torture/pr59651.c")
 PACKAGE = Package(
     "gcc-12-source",
     "binary",
     "usr/src/gcc-12/gcc-12*.tar.xz",
-    tuple(f"*/gcc/testsuite/{part}" for part in (EXECUTE, VECT, GRAPHITE, TREE_SSA, "gcc.dg/*.h")),
+    tuple(f"*/gcc/testsuite/{part}" for part in (EXECUTE, VECT, GRAPHITE, TREE_SSA, *INCLUDED)),
 )
 COMMON_FLAGS = ["-fchecking=2", *LATE_WARNINGS]
 
