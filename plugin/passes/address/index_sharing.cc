@@ -3,6 +3,8 @@
 #include "passes/address/index_sharing.h"
 
 #include "analysis/address_tree.h"
+#include "gcc/blocks.h"
+#include "gcc/integers.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/transformations.h"
@@ -59,7 +61,7 @@ bool is_rewritable(const AddressAccess &access) {
 }
 
 bool ends_in_branch(basic_block block) {
-  const gimple *last = gsi_stmt(gsi_last_bb(block));
+  const gimple *last = last_statement(block);
   return last && (gimple_code(last) == GIMPLE_COND || gimple_code(last) == GIMPLE_SWITCH);
 }
 
@@ -104,8 +106,7 @@ gimple *place_of(const Run &run) {
   basic_block common = run.front().block();
   for (const Member &member : run)
     common = nearest_common_dominator(CDI_DOMINATORS, common, member.block());
-  return common == run.front().block() ? run.front().access.statement
-                                       : gsi_stmt(gsi_last_bb(common));
+  return common == run.front().block() ? run.front().access.statement : last_statement(common);
 }
 
 // The lowest address of RUN, since targets reach further upwards.
@@ -115,17 +116,13 @@ const AddressNode &base_of(const Run &run) {
           })->node;
 }
 
-tree size_constant(const Integer &value, tree type = sizetype) {
-  return wide_int_to_tree(type, wi::from_mpz(sizetype, value.to_mpz().get_mpz_t(), true));
-}
-
 // Whether the target can make the access REFERENCE at a register plus INDEX * STEP plus OFFSET.
 bool is_addressing_mode(tree reference, const Integer &step, const Integer &offset) {
   mem_address parts = {};
   parts.base = integer_one_node;
   parts.index = step != 0 ? integer_one_node : nullptr;
-  parts.step = step > 1 ? size_constant(step) : nullptr;
-  parts.offset = offset != 0 ? size_constant(offset) : nullptr;
+  parts.step = step > 1 ? constant(sizetype, step) : nullptr;
+  parts.offset = offset != 0 ? constant(sizetype, offset) : nullptr;
   return valid_mem_ref_p(TYPE_MODE(TREE_TYPE(reference)), ADDR_SPACE_GENERIC, &parts);
 }
 
@@ -230,11 +227,11 @@ tree emit_base(const AddressTree &addresses, const Run &run, const AddressNode &
   for (const auto &term : base.offset.terms()) {
     tree value = gimple_convert(&sequence, location, sizetype, addresses.name_of(term.variable));
     value = gimple_build(&sequence, location, MULT_EXPR, sizetype, value,
-                         size_constant(term.coefficient));
+                         constant(sizetype, term.coefficient));
     offset = gimple_build(&sequence, location, PLUS_EXPR, sizetype, offset, value);
   }
   offset = gimple_build(&sequence, location, PLUS_EXPR, sizetype, offset,
-                        size_constant(base.offset.constant()));
+                        constant(sizetype, base.offset.constant()));
 
   // The base points where its root does, but has no known alignment and is not known to be nonnull.
   const tree pointer = make_temp_ssa_name(ptr_type_node, nullptr, "base");
@@ -261,7 +258,7 @@ tree rebased(tree old, tree pointer, const Integer &distance) {
   if (const unsigned alignment = get_object_alignment(old); alignment != TYPE_ALIGN(type))
     type = build_aligned_type(type, alignment);
   const tree reference =
-      build2(MEM_REF, type, pointer, size_constant(distance, reference_alias_ptr_type(old)));
+      build2(MEM_REF, type, pointer, constant(reference_alias_ptr_type(old), distance));
   TREE_THIS_VOLATILE(reference) = TREE_THIS_VOLATILE(old);
   TREE_SIDE_EFFECTS(reference) = TREE_SIDE_EFFECTS(old);
   if (const tree base = get_base_address(old); TREE_CODE(base) == MEM_REF) {
