@@ -171,7 +171,7 @@ FOLD = [
 ADDRESS = [
     Mutant(
         "skip-no-wrap-proof",
-        "analysis/address_tree.cc",
+        "passes/address/address_tree.cc",
         "prover_->cannot_wrap(operation, current_)",
         "true",
         fuzz("address"),

@@ -6,8 +6,8 @@
 
 #include "gcc/gcc.h"
 
-#include "analysis/address_groups.h"
-#include "gcc/address_costs.h"
+#include "passes/address/groups.h"
+#include "passes/address/costs.h"
 
 namespace cleave {
 

@@ -2,7 +2,7 @@
 
 #include "passes/address/base_sharing.h"
 
-#include "analysis/address_screen.h"
+#include "passes/address/screen.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/transformations.h"

@@ -2,7 +2,7 @@
 
 #include "passes/address/index_sharing.h"
 
-#include "analysis/address_tree.h"
+#include "passes/address/address_tree.h"
 #include "gcc/blocks.h"
 #include "gcc/integers.h"
 #include "gcc/options.h"

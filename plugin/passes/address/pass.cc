@@ -8,7 +8,7 @@
 
 #include "passes/address/pass.h"
 
-#include "gcc/address_costs.h"
+#include "passes/address/costs.h"
 #include "gcc/options.h"
 #include "gcc/pass_timer.h"
 #include "passes/address/base_sharing.h"

@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "analysis/address_groups.h"
+#include "passes/address/groups.h"
 #include "gcc/remarks.h"
 #include "gcc/text.h"
 #include "math/affine.h"

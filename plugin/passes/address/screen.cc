@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "analysis/address_screen.h"
+#include "passes/address/screen.h"
 
 namespace cleave {
 namespace {

@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "gcc/address_costs.h"
+#include "passes/address/costs.h"
 
 namespace cleave {
 namespace {

@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "analysis/address_tree.h"
+#include "passes/address/address_tree.h"
 
 #include "analysis/facts/prover.h"
 #include "gcc/integers.h"

@@ -7,7 +7,7 @@
 
 #include "gcc/gcc.h"
 
-#include "gcc/address_costs.h"
+#include "passes/address/costs.h"
 
 namespace cleave {
 

@@ -7,7 +7,7 @@
 
 #include "gcc/gcc.h"
 
-#include "analysis/address_flow.h"
+#include "passes/address/flow.h"
 
 namespace cleave {
 

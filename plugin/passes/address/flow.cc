@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "analysis/address_flow.h"
+#include "passes/address/flow.h"
 
 namespace cleave {
 namespace {

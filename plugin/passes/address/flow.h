@@ -4,7 +4,7 @@
 
 #include "gcc/gcc.h"
 
-#include "gcc/address_costs.h"
+#include "passes/address/costs.h"
 #include "math/solver.h"
 
 namespace cleave {
