@@ -26,12 +26,21 @@ void record_directory(const dump_user_location_t &location) {
     record_note(location, "compilation", {{"directory", getpwd()}});
 }
 
-void remark(dump_flags_t kind, const dump_user_location_t &location, const std::string &text) {
+void remark(dump_flags_t kind, const dump_user_location_t &location,
+            const std::vector<const char *> &ids, const std::string &text) {
   if (!dump_enabled_p())
     return;
   if (is_recording())
     record_directory(location);
   dump_printf_loc(kind, completed(location), "cleave: %s\n", text.c_str());
+  if (ids.empty())
+    return;
+  std::string line = "cleave-ids:";
+  for (const char *id : ids)
+    line.append(" ").append(id);
+  // Having no location, this joins the remark's item in the record. -fopt-info hides it unless
+  // asked for -internals.
+  dump_printf(kind | MSG_PRIORITY_INTERNALS, "%s\n", line.c_str());
 }
 
 } // namespace
@@ -48,14 +57,23 @@ dump_user_location_t counted_location(location_t place, profile_count count) {
 
 bool remarks_wanted() { return dump_enabled_p() || is_bisecting(); }
 
-void remark_optimized(const dump_user_location_t &location, const std::string &text) {
+void remark_optimized(const dump_user_location_t &location, const std::vector<const char *> &ids,
+                      const std::string &text) {
   if (is_bisecting())
     log_transformation(completed(location).get_location_t(), text);
-  remark(MSG_OPTIMIZED_LOCATIONS, location, text);
+  remark(MSG_OPTIMIZED_LOCATIONS, location, ids, text);
+}
+
+void remark_missed(const dump_user_location_t &location, const char *id, const std::string &text) {
+  remark(MSG_MISSED_OPTIMIZATION, location, {id}, text);
+}
+
+void remark_optimized(const dump_user_location_t &location, const std::string &text) {
+  remark_optimized(location, {}, text);
 }
 
 void remark_missed(const dump_user_location_t &location, const std::string &text) {
-  remark(MSG_MISSED_OPTIMIZATION, location, text);
+  remark(MSG_MISSED_OPTIMIZATION, location, {}, text);
 }
 
 bool is_recording() { return flag_save_optimization_record && dump_enabled_p(); }

@@ -1,7 +1,8 @@
 // Remarks: what cleave did or did not do, as shown by -fopt-info, in the pass dumps and in the
 // records of -fsave-optimization-record.
 //
-// Each wording has an entry in tools/cleave_tools/report/advice.toml, which a test checks.
+// A remark has ids, which tools read in place of its English. Each id has an entry in
+// tools/cleave_tools/report/advice.toml, which a test checks.
 #pragma once
 
 #include "gcc/gcc.h"
@@ -16,10 +17,15 @@ dump_user_location_t counted_location(location_t place, profile_count count);
 // Whether a remark would be read. Text that takes work to compose is composed only then.
 bool remarks_wanted();
 
-// Reports a change. TEXT is printed after "cleave: " and needs no newline.
-void remark_optimized(const dump_user_location_t &location, const std::string &text);
+// Reports the changes IDS. TEXT is printed after "cleave: " and needs no newline.
+void remark_optimized(const dump_user_location_t &location, const std::vector<const char *> &ids,
+                      const std::string &text);
 
 // Reports why code was left alone, in the same form.
+void remark_missed(const dump_user_location_t &location, const char *id, const std::string &text);
+
+// The same without ids, which tools then find from the wordings of release 0.1.
+void remark_optimized(const dump_user_location_t &location, const std::string &text);
 void remark_missed(const dump_user_location_t &location, const std::string &text);
 
 // Whether GCC is saving a record.

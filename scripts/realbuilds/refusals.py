@@ -12,7 +12,7 @@ def title_of(text: str) -> str:
     """The pass and the title. A remark as text does not name its pass, so each is asked."""
     passes = ("distribute",) if text.startswith("loop left alone") else ("fold", "address")
     for name in passes:
-        reason = advice.classify(name, False, text, False)[0]
+        reason = advice.classify(name, False, advice.released_ids(name, False, text), False)[0]
         if reason is not advice.unknown(name, False):
             return f"{name}: {reason.title}"
     return text

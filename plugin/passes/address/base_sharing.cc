@@ -153,13 +153,14 @@ void share_slice(AddressFlow &flow, BasePlanner &planner, const AddressCosts &co
     const dump_user_location_t location(flow.insn(plan->uses.back()->point));
     const std::string base = remarks_wanted() ? plan_text(group, *plan) : "";
     if (plan->saving < AddressCosts::margin && !forced()) {
-      remark_missed(location, "not sharing " + base + ": it would not pay for its register");
+      remark_missed(location, "base-does-not-pay",
+                    "not sharing " + base + ": it would not pay for its register");
       return;
     }
     if (!carry_out(flow, costs, group, *plan))
       return;
     planner.commit(group, *plan);
-    remark_optimized(location,
+    remark_optimized(location, {"rebased"},
                      "shared " + base + ", saving about " + amount_text(plan->saving, costs));
   }
 }
@@ -187,7 +188,7 @@ void share_analyzed(function *fn, const AddressCosts &costs) {
          first += BasePlanner::slice_size)
       share_slice(flow, planner, costs, group, first);
   if (budget.exhausted())
-    remark_missed(dump_user_location_t::from_function_decl(fn->decl),
+    remark_missed(dump_user_location_t::from_function_decl(fn->decl), "base-search-past-limit",
                   std::string("stopped looking for bases: more than ") +
                       limit_name(Limit::AddressSteps) + "=" +
                       std::to_string(limit_of(Limit::AddressSteps)) + " steps");

@@ -312,10 +312,12 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
                                                      counted(run.size(), "use")
                                                : "";
   if (is_left_to_its_loops(fn))
-    return remark_missed(location, "not sharing " + subject +
-                                       ": the function has loops and is optimized for speed");
+    return remark_missed(location, "base-beside-loop",
+                         "not sharing " + subject +
+                             ": the function has loops and is optimized for speed");
   if (!forced() && *saving < least_saving)
-    return remark_missed(location, "not sharing " + subject + ": it would save too little");
+    return remark_missed(location, "base-does-not-pay",
+                         "not sharing " + subject + ": it would save too little");
   if (!claim_transformation())
     return;
 
@@ -327,8 +329,9 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
                                        member.node->offset.constant() - base.offset.constant());
     update_stmt(member.access.statement);
   }
-  remark_optimized(location, "shared " + subject + ", saving about " +
-                                 counted(std::max(*saving, 0), "instruction"));
+  remark_optimized(location, {"rebased"},
+                   "shared " + subject + ", saving about " +
+                       counted(std::max(*saving, 0), "instruction"));
 }
 
 } // namespace
@@ -343,10 +346,10 @@ void share_indices(function *fn) {
   calculate_dominance_info(CDI_DOMINATORS);
   const AddressTree addresses(fn, limit_of(Limit::AddressSteps) / steps_per_statement);
   if (!addresses.is_complete())
-    return remark_missed(dump_user_location_t::from_function_decl(fn->decl),
-                         std::string("not sharing indices: too many statements for ") +
-                             limit_name(Limit::AddressSteps) + "=" +
-                             std::to_string(limit_of(Limit::AddressSteps)));
+    return remark_missed(
+        dump_user_location_t::from_function_decl(fn->decl), "base-search-past-limit",
+        std::string("not sharing indices: too many statements for ") +
+            limit_name(Limit::AddressSteps) + "=" + std::to_string(limit_of(Limit::AddressSteps)));
   if (dump_file)
     addresses.dump(dump_file);
   auto_bitmap released;

@@ -45,11 +45,12 @@ public:
 
   void consider_query(const Query &query) {
     if (tree value = prove_constant(query))
-      plan_.answers.push_back({query, value, nullptr});
+      plan_.answers.push_back({query, value, {}});
     else if (!query.is_late)
       open_builtins_.push_back(query);
     else if (holds_trap(query))
-      plan_.answers.push_back({query, NULL_TREE, "it could trap, so it cannot wait"});
+      plan_.answers.push_back(
+          {query, NULL_TREE, Reason{"query-could-trap", "it could trap, so it cannot wait"}});
   }
 
   void consider_check(const Test &check) {
@@ -57,7 +58,7 @@ public:
         consider_test(check, Promise::Slight, Effort::Full))
       return;
     if (const char *limit = prover_.limit_reached())
-      remark_missed(check.statement,
+      remark_missed(check.statement, "proof-past-limit",
                     std::string("kept a check: its proof needs more than ") + limit);
   }
 
@@ -66,7 +67,7 @@ public:
     for (const Test &branch : branches) {
       if (!prover_.can_work_in(gimple_bb(branch.statement))) {
         remark_missed(
-            branch.statement,
+            branch.statement, "proof-past-limit",
             std::string("stopped looking for dead branches: the function needs more than ") +
                 prover_.limit_reached());
         return false;
@@ -160,7 +161,7 @@ private:
         return false;
       const gimple *hazard = hazards.survivor(answer.query, answer.value, decided_, taken);
       if (hazard)
-        remark_missed(answer.query.statement,
+        remark_missed(answer.query.statement, "builtin-left-to-gcc",
                       std::string("left __builtin_constant_p to GCC: a true answer could keep ") +
                           (is_gimple_call(hazard) ? "a call" : "an asm") +
                           " that may not compile, on line " +
@@ -252,9 +253,10 @@ bool settle_queries(function *fn) {
     std::vector<Answer> refusals;
     for (const Query &query : waiting)
       if (tree value = planner.prove_constant(query))
-        plan.answers.push_back({query, value, nullptr});
+        plan.answers.push_back({query, value, {}});
       else
-        refusals.push_back({query, NULL_TREE, "it is not proved to have one value"});
+        refusals.push_back(
+            {query, NULL_TREE, Reason{"query-not-constant", "it is not proved to have one value"}});
     if (plan.answers.empty() || round == most_last_rounds)
       plan.answers.insert(plan.answers.end(), refusals.begin(), refusals.end());
     carry_out(std::move(plan), prover);

@@ -25,13 +25,13 @@ void report(const DecidedTest &test, Prover &prover) {
   if (!test.outcome)
     proved.code = invert_tree_comparison(proved.code, false);
   remark_optimized(
-      test.statement,
+      test.statement, {"folded"},
       "removed a test: " + facts::comparison_text(proved.code, proved.lhs, proved.rhs) +
           " always holds" + given(prover.explain(proved, gimple_bb(test.statement))));
 }
 
 void report(edge dead_case, Prover &prover) {
-  remark_optimized(last_statement(dead_case->src),
+  remark_optimized(last_statement(dead_case->src), {"case-removed"},
                    "removed the case where " + facts::branch_text(dead_case) + ": it cannot arise" +
                        given(prover.explain_never_taken(dead_case)));
 }
@@ -40,16 +40,17 @@ void report(const Answer &answer, Prover &prover) {
   const Query &query = answer.query;
   const std::string argument = facts::value_text(query.argument);
   if (!answer.value)
-    return remark_missed(query.statement,
-                         "constant query on " + argument + " is false: " + answer.reason);
+    return remark_missed(query.statement, answer.reason.id,
+                         "constant query on " + argument + " is false: " + answer.reason.text);
   if (TREE_CODE(query.argument) != SSA_NAME)
-    return remark_optimized(query.statement, "constant query is true: it asks about " + argument);
+    return remark_optimized(query.statement, {"answered"},
+                            "constant query is true: it asks about " + argument);
   std::string text =
       "constant query is true: " + argument + " is always " + facts::value_text(answer.value);
   if (TREE_CODE(answer.value) == INTEGER_CST)
     text +=
         given(prover.explain({EQ_EXPR, query.argument, answer.value}, gimple_bb(query.statement)));
-  remark_optimized(query.statement, text);
+  remark_optimized(query.statement, {"answered"}, text);
 }
 
 // Whether A and B are the builtin and the late query that make up one cleave_constant_p.
@@ -73,7 +74,9 @@ void claim(Plan &plan) {
     if (!answer.value || claim_transformation())
       answers.push_back(answer);
     else if (answer.query.is_late)
-      answers.push_back({answer.query, NULL_TREE, "the limit on transformations is reached"});
+      answers.push_back(
+          {answer.query, NULL_TREE,
+           Reason{"query-transformation-limit", "the limit on transformations is reached"}});
   plan.answers = std::move(answers);
 }
 

@@ -15,10 +15,16 @@ struct DecidedTest {
   bool outcome;
 };
 
+// For a remark.
+struct Reason {
+  const char *id;
+  const char *text;
+};
+
 struct Answer {
   Query query;
-  tree value;         // Null for the answer 0.
-  const char *reason; // For the answer 0, why.
+  tree value;    // Null for the answer 0.
+  Reason reason; // For the answer 0, why.
 };
 
 struct Plan {

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 PASSES = ("distribute", "fold", "address")
 NOTHING_TO_GAIN = "Nothing to gain."
@@ -14,27 +15,37 @@ NOTHING_TO_GAIN = "Nothing to gain."
 class Reason:
     pass_name: str
     changed: bool
+    id: str
     title: str
     meaning: str
     advice: str = ""  # Empty for a change, and where there is nothing to gain.
     says: tuple[str, ...] = ()
-    said: tuple[str, ...] = ()
-    handled: bool = False
+    handles: tuple[str, ...] = ()
     aside: bool = False
+    disabled_by: str = ""
+    retired: bool = False
 
 
 def pieces(wording: str) -> list[str]:
     return [piece.strip() for piece in wording.split("…") if piece.strip()]
 
 
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+
+
+def _outcome(changed: bool) -> str:
+    return "changed" if changed else "refused"
+
+
 @cache
 def table() -> list[Reason]:
-    rows = tomllib.loads(Path(__file__).with_name("advice.toml").read_text("utf-8"))
+    rows = _read("advice.toml")
     return [
-        Reason(pass_name, outcome == "changed", **row)
-        for outcome in ("changed", "refused")
+        Reason(pass_name, changed, **row)
+        for changed in (True, False)
         for pass_name in PASSES
-        for row in rows[outcome][pass_name]
+        for row in rows[_outcome(changed)][pass_name]
     ]
 
 
@@ -42,23 +53,40 @@ def table() -> list[Reason]:
 def unknown(pass_name: str, changed: bool) -> Reason:
     meaning = "This release of cleave-report does not know the remark."
     advice = "" if changed else "Use the cleave-report that came with the plugin."
-    return Reason(pass_name, changed, "Other", meaning, advice)
+    return Reason(pass_name, changed, "other", "Other", meaning, advice)
 
 
 @cache
-def _pattern(reason: Reason) -> re.Pattern[str]:
-    wordings = (*reason.says, *reason.said)
-    return re.compile("|".join(".*".join(map(re.escape, pieces(it))) for it in wordings))
+def by_id() -> dict[str, Reason]:
+    return {reason.id: reason for reason in table()}
 
 
 @cache
-def classify(pass_name: str, changed: bool, text: str, handled: bool) -> tuple[Reason, ...]:
-    """One entry for a refusal, and one for each change in the list that TEXT may be."""
-    found = tuple(
-        reason
-        for reason in table()
-        if (reason.pass_name, reason.changed) == (pass_name, changed)
-        and (handled or not reason.handled)
-        and _pattern(reason).search(text)
-    )
-    return (found if changed else found[:1]) or (unknown(pass_name, changed),)
+def _released_patterns(changed: bool) -> dict[str, dict[str, re.Pattern[str]]]:
+    return {
+        pass_name: {
+            id_: re.compile("|".join(".*".join(map(re.escape, pieces(it))) for it in wordings))
+            for id_, wordings in rows.items()
+        }
+        for pass_name, rows in _read("wordings-0.1.toml")[_outcome(changed)].items()
+    }
+
+
+@cache
+def released_ids(pass_name: str, changed: bool, text: str) -> tuple[str, ...]:
+    """The ids for a remark of release 0.1, which gave none."""
+    patterns = _released_patterns(changed).get(pass_name, {})
+    found = tuple(id_ for id_, pattern in patterns.items() if pattern.search(text))
+    return found if changed else found[:1]
+
+
+@cache
+def classify(
+    pass_name: str, changed: bool, ids: tuple[str, ...], handled: bool
+) -> tuple[Reason, ...]:
+    """The entries for IDS. HANDLED says that GCC's own passes went on to optimize the loop."""
+    if handled and (instead := tuple(it for it in table() if set(ids) & set(it.handles))):
+        return instead
+    other = unknown(pass_name, changed)
+    known = (by_id().get(id_, other) for id_ in ids)
+    return tuple(dict.fromkeys(it if it.changed == changed else other for it in known)) or (other,)

@@ -98,7 +98,7 @@ class _Merger:
 
     def add(self, entry: Entry, record: Record) -> None:
         source = self.sources.named(entry.place.file, record)
-        reasons = classify(entry.pass_name, entry.changed, entry.text, entry.handled)
+        reasons = classify(entry.pass_name, entry.changed, entry.ids, entry.handled)
         key = (source, entry.place.line, entry.place.column, entry.text, reasons)
         remark = self.remarks.setdefault(key, Remark(*key, record.path, entry.model))
         calls = tuple((self.sources.named(it.file, record), it.line) for it in entry.calls)

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from ..text import decode
+from .advice import released_ids
 
 SUFFIX = ".opt-record.json.gz"
 NOTE_VERSION = 1
 
 _REMARK = "cleave: "
 _NOTE = "cleave-data: "
+_IDS = re.compile(r"^cleave-ids: (.*)", re.MULTILINE)
 # What GCC says of a loop that it has made fast by itself.
 _HANDLED = re.compile(r"loop vectorized|completely unrolled|and [1-9]\d* library calls")
 _FROM_PROFILE = ("precise", "adjusted", "afdo", "guessed")
@@ -40,6 +42,7 @@ class Entry:
 
     pass_name: str
     changed: bool
+    ids: tuple[str, ...]
     text: str
     place: Place
     symbol: str  # Of the function that was being compiled.
@@ -86,11 +89,16 @@ def _measured_count(count: Json | None) -> int:
     return max(int(count["value"]), 0)
 
 
-def _entry(item: Json, pass_name: str, text: str) -> Entry:
+def _entry(item: Json, gcc_pass_name: str) -> Entry:
+    pass_name = re.split("[-_]", gcc_pass_name)[1]
+    changed = item["kind"] == "success"
+    text = _text(item).removeprefix(_REMARK)
+    ids = _IDS.search(_message(item))
     return Entry(
-        pass_name=re.split("[-_]", pass_name)[1],
-        changed=item["kind"] == "success",
-        text=text.removeprefix(_REMARK),
+        pass_name=pass_name,
+        changed=changed,
+        ids=tuple(ids[1].split()) if ids else released_ids(pass_name, changed, text),
+        text=text,
         place=_place(item.get("location")),
         symbol=_typed(item.get("function", ""), str),
         calls=tuple(_place(it["site"]) for it in item.get("inlining_chain", ()) if "site" in it),
@@ -107,8 +115,13 @@ def _add_note(record: Record, note: Json) -> None:
         record.entries[-1].model = note
 
 
+def _message(item: Json) -> str:
+    return "".join(part for part in item["message"] if isinstance(part, str))
+
+
 def _text(item: Json) -> str:
-    return "".join(part for part in item["message"] if isinstance(part, str)).partition("\n")[0]
+    """GCC adds to an item whatever is dumped after it without a location."""
+    return _message(item).partition("\n")[0]
 
 
 def _add_items(record: Record, passes: list[Json], items: list[Json]) -> None:
@@ -119,7 +132,7 @@ def _add_items(record: Record, passes: list[Json], items: list[Json]) -> None:
         if item.get("pass") in ours:
             text = _text(item)
             if text.startswith(_REMARK):
-                record.entries.append(_entry(item, ours[item["pass"]], text))
+                record.entries.append(_entry(item, ours[item["pass"]]))
             elif text.startswith(_NOTE):
                 _add_note(record, json.loads(text.removeprefix(_NOTE)))
         elif item["kind"] == "success" and _HANDLED.search(_text(item)):
