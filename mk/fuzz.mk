@@ -28,6 +28,7 @@ fuzz-campaign: $(PLUGIN)
 fuzz-boards: cross-plugins
 	@$(call fuzz_board,cortex-m0,arm,1)
 	@$(call fuzz_board,cortex-m4,arm,101)
+	@$(call fuzz_board,cortex-m55,arm,401)
 	@$(call fuzz_board,rv32imac,riscv,201)
 	@$(call fuzz_board,aarch64,aarch64,301)
 
