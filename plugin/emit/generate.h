@@ -7,7 +7,7 @@
 #pragma once
 
 #include "analysis/lift/lifted.h"
-#include "model/liberties.h"
+#include "model/schedule/liberties.h"
 
 namespace cleave {
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "emit/inputs.h"
-#include "model/schedule.h"
+#include "model/schedule/schedule.h"
 
 namespace cleave {
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "emit/position.h"
-#include "model/storage.h"
+#include "model/schedule/storage.h"
 
 namespace cleave {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emit/slots.h"
-#include "model/liberties.h"
+#include "model/schedule/liberties.h"
 
 namespace cleave {
 

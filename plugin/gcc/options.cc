@@ -33,6 +33,7 @@ constexpr LimitRow limit_table[] = {
     {Limit::Loops, "max-loops", 500, "loops in a function"},
     {Limit::GuardTerms, "max-guard-terms", 64, "terms in a run-time guard"},
     {Limit::SolverSteps, "max-solver-steps", 20000, "solver steps for one question"},
+    {Limit::NestSteps, "max-nest-steps", 300000, "solver steps for all questions about a nest"},
     {Limit::StackBytes, "max-stack-bytes", 16384, "bytes of stack for a loop's buffers"},
     {Limit::ProverSteps, "max-prover-steps", 400000, "solver steps for the proofs in a function"},
     {Limit::BranchSteps, "max-branch-steps", 4000,
@@ -221,6 +222,8 @@ unsigned limit_of(Limit limit) {
   const auto given = settings.limits.find(limit);
   return given == settings.limits.end() ? row_of(limit).initial : given->second;
 }
+
+bool is_given(Limit limit) { return settings.limits.count(limit); }
 
 const char *limit_name(Limit limit) { return row_of(limit).name; }
 

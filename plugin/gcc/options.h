@@ -15,6 +15,7 @@ enum class Limit {
   Loops,
   GuardTerms,
   SolverSteps,
+  NestSteps,
   StackBytes,
   ProverSteps,
   BranchSteps,
@@ -44,6 +45,9 @@ bool late_builtin();
 std::optional<unsigned> transformation_limit();
 
 unsigned limit_of(Limit limit);
+
+// Whether LIMIT was set by an argument.
+bool is_given(Limit limit);
 
 // The argument that sets LIMIT, such as "max-depth".
 const char *limit_name(Limit limit);

@@ -30,26 +30,6 @@ private:
   unsigned long remaining_;
 };
 
-// Gives each question of a series the same budget. Once one has run out, the rest get none, so that
-// the work ends quickly; its owner must then discard the answers.
-class SolverLimit {
-public:
-  explicit SolverLimit(unsigned long steps) : steps_(steps) {}
-
-  // What QUESTION returns when it is given a Budget.
-  template <class Question> auto ask(const Question &question) {
-    Budget budget(reached_ ? 0 : steps_);
-    auto answer = question(budget);
-    reached_ = budget.exhausted();
-    return answer;
-  }
-  bool reached() const { return reached_; }
-
-private:
-  unsigned long steps_;
-  bool reached_ = false;
-};
-
 Feasibility solve(const System &system, Budget &budget);
 
 // Whether NONNEGATIVE >= 0 is proved for every solution of SYSTEM, which may have none.

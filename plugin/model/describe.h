@@ -1,9 +1,9 @@
 // Words for the model: in the user's terms for remarks, and in full for the pass dump.
 #pragma once
 
-#include "model/assumptions.h"
-#include "model/dependence.h"
-#include "model/schedule.h"
+#include "model/guard/assumptions.h"
+#include "model/dependence/dependence.h"
+#include "model/schedule/schedule.h"
 
 namespace cleave {
 

@@ -4,7 +4,7 @@
 // uses the nest's own variables, and the second their twins.
 #pragma once
 
-#include "math/solver.h"
+#include "model/solver_limit.h"
 #include "model/nest.h"
 
 namespace cleave {

@@ -11,6 +11,19 @@ std::vector<StatementId> Statement::inputs() const {
   return all;
 }
 
+LoopId Nest::add_loop(LoopId parent) {
+  const LoopId id(loops.size());
+  Loop &loop = loops.emplace_back();
+  loop.parent = parent;
+  loop.depth = parent == none ? 0 : loops[parent].depth + 1;
+  loop.counter = symbols.size();
+  Symbol &counter = symbols.emplace_back();
+  counter.kind = Symbol::Kind::Counter;
+  counter.name = "i" + std::to_string(id);
+  counter.loop = id;
+  return id;
+}
+
 std::vector<LoopId> Nest::chain(LoopId loop) const {
   std::vector<LoopId> around;
   for (; loop != none; loop = loops[loop].parent)

@@ -18,17 +18,10 @@
 
 #include "math/polynomial.h"
 #include "math/system.h"
+#include "model/ids.h"
+#include "model/work.h"
 
 namespace cleave {
-
-using LoopId = unsigned;
-using StatementId = unsigned;
-constexpr unsigned none = ~0U;
-
-// A set of loops, one bit for each.
-using LoopSet = std::uint64_t;
-constexpr unsigned most_loops = 64;
-constexpr LoopSet only(LoopId loop) { return LoopSet{1} << loop; }
 
 // What a Variable of a polynomial stands for.
 struct Symbol {
@@ -54,12 +47,14 @@ struct Loop {
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
   StatementId continues = none; // Is true in all iterations but the last; none if nothing asks.
-  double likely_trips = 0;      // GCC's estimate or bound; 0 if it has neither.
+  double measured_trips = 0;    // In one run, by the profile; 0 without one.
+  double likely_trips = 0;      // GCC's guess or likely bound; 0 if it has neither.
+  unsigned long most_trips = 0; // GCC's certain bound; 0 if it has none.
   int line = 0;
 };
 
 struct Access {
-  unsigned object = none; // The address counts from this invariant base; none if it is opaque.
+  ObjectId object = none; // The address counts from this invariant base; none if it is opaque.
   Polynomial offset;      // In bytes.
   Integer size;
   // Two accesses to one object meet when all subscripts are equal, the last to within `extent`.
@@ -67,34 +62,15 @@ struct Access {
   Integer extent = 1;
   // An opaque access with a small index, as into a table, stays within these bytes of an object.
   struct Reach {
-    unsigned object;
+    ObjectId object;
     Polynomial start, end;
   };
   std::optional<Reach> reach;
   // Loaded once ahead of the nest, as an input or a base, so no store may change it.
   bool preloaded = false;
-  unsigned id = none; // Its row and column in Nest::conflicts.
+  AccessId id = none;
 
   bool affine() const { return object != none; }
-};
-
-// What the target makes of one statement.
-struct Work {
-  // Values of `reduction` for what may stand between the operations of any reduction.
-  static constexpr unsigned choice = none, copy = none - 1;
-
-  double latency = 0;       // Cycles until the result is ready.
-  double slots = 0;         // Instructions issued.
-  double busy = 0;          // Cycles in a unit that is not pipelined.
-  double frequency = 1;     // Share of its loop's iterations in which it runs.
-  unsigned bytes = 4;       // Of the value.
-  unsigned widest = 4;      // Bytes of the widest of the value and its operands.
-  unsigned reduction = 0;   // Nonzero, and equal, for operations that may be regrouped together.
-  bool fuses = false;       // A product that GCC may fuse with an addition.
-  bool vectorizable = true; // Has a vector form, under its predicate if it has one.
-  // A test that may trap, and so has no vector form here. As the branch that it is in the original,
-  // GCC would evaluate it for every lane.
-  bool was_branch = false;
 };
 
 struct Statement {
@@ -117,10 +93,10 @@ struct Statement {
   StatementId predicate = none; // Where this is false the statement is skipped and yields zero.
   Polynomial index;
   Access access;
-  unsigned variable = none;
+  CarriedId variable = none;
   LoopId carrier = none;
-  unsigned type = none;   // Equal numbers are interchangeable types.
-  unsigned source = none; // The lifter's handle on the GIMPLE behind it.
+  TypeId type = none;
+  SourceId source = none;
   Work work;
   std::string text; // How the source spells the access or variable; may be empty.
   int line = 0;
@@ -136,7 +112,7 @@ struct Statement {
 
 struct Nest {
   std::vector<Symbol> symbols; // By Variable.
-  std::vector<Loop> loops;     // Each after its parent; loop 0 is around all others.
+  std::vector<Loop> loops;     // Each after its parent. Several may be outermost.
   std::vector<Statement> statements;
   System facts; // On inputs: known before the nest, or checked by its guard.
   // Whether one access (row) and a later one (column) may have to keep their order. For affine
@@ -144,6 +120,11 @@ struct Nest {
   std::vector<std::vector<bool>> conflicts;
   unsigned variables = 0;
   unsigned address_bits = 64;
+
+  IdRange<LoopId> loop_ids() const { return IdRange<LoopId>(loops.size()); }
+  IdRange<StatementId> statement_ids() const { return IdRange<StatementId>(statements.size()); }
+  // Adds a loop inside PARENT, or an outermost one if that is none, and the symbol of its counter.
+  LoopId add_loop(LoopId parent);
 
   // LOOP and the loops around it, outermost first.
   std::vector<LoopId> chain(LoopId loop) const;

@@ -9,11 +9,15 @@
 namespace cleave {
 
 struct Refusal {
-  std::string reason; // A sentence in the user's terms, without a final stop.
+  Refusal(std::string reason = "") : reason(std::move(reason)) {}
+  Refusal(const char *id, std::string reason) : id(id), reason(std::move(reason)) {}
+
+  const char *id = nullptr; // Its entry in the table of remarks, which tools go by.
+  std::string reason;       // A sentence in the user's terms, without a final stop.
 };
 
 // The outcome of a step that yields nothing: empty when it went well.
-using Objection = std::optional<Refusal>;
+using MaybeRefusal = std::optional<Refusal>;
 
 template <typename T> class Result {
 public:
@@ -22,6 +26,8 @@ public:
 
   explicit operator bool() const { return state_.index() == 0; }
   T &operator*() { return *std::get_if<T>(&state_); }
+  const T &operator*() const { return *std::get_if<T>(&state_); }
+  const T *operator->() const { return std::get_if<T>(&state_); }
   T *operator->() { return std::get_if<T>(&state_); }
   const Refusal &refusal() const { return *std::get_if<Refusal>(&state_); }
 

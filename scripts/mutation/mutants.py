@@ -44,11 +44,11 @@ class Mutant:
 
 
 DISTRIBUTE = [
-    Mutant("drop-overlap-term", "model/overlap.cc", "assumptions_.add(term);", "", fuzz("loop")),
+    Mutant("drop-overlap-term", "model/simplify/overlap.cc", "assumptions_.add(term);", "", fuzz("loop")),
     Mutant("shorten-overlap-test", "emit/guard_code.cc", "add_span(sum, b, a);", "", fuzz("loop")),
     Mutant(
         "forget-last-element",
-        "model/overlap.cc",
+        "model/simplify/overlap.cc",
         "*last + Polynomial(access(id).size)",
         "*last",
         fuzz("idiom"),
@@ -83,7 +83,7 @@ DISTRIBUTE = [
     ),
     Mutant(
         "let-rows-spill",
-        "model/delinearise.cc",
+        "model/simplify/delinearise.cc",
         "!assumptions_.require(row - (end - start), {})",
         "false",
         tests("flattened_row*", "traps.exp"),
@@ -111,21 +111,21 @@ DISTRIBUTE = [
     ),
     Mutant(
         "store-for-empty-loop",
-        "model/promote.cc",
+        "model/simplify/promote.cc",
         "predicate = nest_.loops[loop_].entered;",
         "predicate = none;",
         tests("nests/empty-inner-loop*"),
     ),
     Mutant(
         "reload-overwritten-element",
-        "model/reload.cc",
+        "model/simplify/reload.cc",
         "nest.may_conflict(access, between)",
         "false",
         fuzz("idiom"),
     ),
     Mutant(
         "promise-safelen",
-        "model/liberties.cc",
+        "model/schedule/liberties.cc",
         "!allow_lock_step(*a, *b)",
         "false",
         ("check-unit",),

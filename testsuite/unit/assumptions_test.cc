@@ -1,7 +1,7 @@
 // Subscripts, guard terms and their freedom from overflow.
 #include <gtest/gtest.h>
 
-#include "model/guard.h"
+#include "model/guard/overflow.h"
 #include "nest_builder.h"
 
 namespace cleave {

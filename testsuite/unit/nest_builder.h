@@ -1,8 +1,8 @@
 // Small models for the unit tests, written much as the loops would be.
 #pragma once
 
-#include "model/overlap.h"
-#include "model/schedule.h"
+#include "model/simplify/overlap.h"
+#include "model/schedule/schedule.h"
 
 namespace cleave {
 
@@ -56,7 +56,7 @@ public:
   }
 
   Nest nest;
-  SolverLimit limit{steps};
+  SolverLimit limit{{steps, 1000 * steps}};
   Assumptions assumptions;
 
 private:

@@ -1,6 +1,6 @@
 // Random dependence problems, checked against a plain use of the solver.
 
-#include "model/subscripts.h"
+#include "model/dependence/subscripts.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 // Worked examples of each dependence test, and the mistakes that other implementations made.
 
-#include "model/subscripts.h"
+#include "model/dependence/subscripts.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 
 #include <numeric>
 
-#include "model/liberties.h"
-#include "model/verify.h"
+#include "model/schedule/liberties.h"
+#include "model/schedule/verify.h"
 #include "nest_builder.h"
 
 namespace cleave {
@@ -13,7 +13,7 @@ namespace {
 bool legal(const Nest &nest, Node node) {
   const Node schedule = make_sequence({std::move(node)});
   const std::optional<Storage> storage = assign_storage(nest, schedule);
-  SolverLimit limit(NestBuilder::steps);
+  SolverLimit limit({NestBuilder::steps, 1000 * NestBuilder::steps});
   return storage && !verify(nest, schedule, *storage, limit);
 }
 

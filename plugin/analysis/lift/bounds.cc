@@ -20,11 +20,16 @@ gphi *counter_behind(tree operand, const class loop *loop) {
   return nullptr;
 }
 
-double likely_trips(class loop *loop) {
+// Copies to MODEL what GCC knows of how often LOOP iterates. GCC counts the latch, which runs once
+// less than the body.
+void read_trips(class loop *loop, Loop &model) {
   HOST_WIDE_INT latches = estimated_loop_iterations_int(loop);
   if (latches < 0)
     latches = likely_max_loop_iterations_int(loop);
-  return latches < 0 ? 0 : static_cast<double>(latches) + 1;
+  model.likely_trips = static_cast<double>(latches) + 1;
+  model.most_trips = max_loop_iterations_int(loop) + 1UL;
+  if (profile_status_for_fn(cfun) == PROFILE_READ)
+    model.measured_trips = static_cast<double>(expected_loop_iterations_unbounded(loop)) + 1;
 }
 
 class BoundLifter {
@@ -33,7 +38,7 @@ public:
       : lifted_(lifted), region_(lifted.region), nest_(lifted.nest), forms_(forms),
         conditions_(conditions), needs_(region_.loops.size()), exact_(region_.loops.size()) {}
 
-  Objection run() {
+  MaybeRefusal run() {
     for (LoopId id = 0; id < region_.loops.size(); id++)
       declare(id);
     conditions_.learn_from_dominators();
@@ -71,19 +76,10 @@ private:
 
   void declare(LoopId id) {
     const RegionLoop &source = region_.loops[id];
-    Loop loop;
-    loop.parent = source.parent;
-    loop.depth = id ? nest_.loops[source.parent].depth + 1 : 0;
-    loop.counter = nest_.symbols.size();
+    Loop &loop = nest_.loops[nest_.add_loop(source.parent)];
     loop.lower = long{lifted_.peeled};
-    loop.likely_trips = likely_trips(source.loop);
+    read_trips(source.loop, loop);
     loop.line = line_of(source.location());
-    nest_.loops.push_back(loop);
-    Symbol counter;
-    counter.kind = Symbol::Kind::Counter;
-    counter.name = "i" + std::to_string(id);
-    counter.loop = id;
-    nest_.symbols.push_back(counter);
   }
 
   void replay(const Event &event) {
@@ -207,7 +203,7 @@ private:
 
 } // namespace
 
-Objection lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions) {
+MaybeRefusal lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions) {
   return BoundLifter(lifted, forms, conditions).run();
 }
 

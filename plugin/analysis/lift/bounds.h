@@ -10,6 +10,6 @@
 
 namespace cleave {
 
-Objection lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions);
+MaybeRefusal lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions);
 
 } // namespace cleave

@@ -1,6 +1,6 @@
 #include "analysis/lift/draft.h"
 
-#include "analysis/lift/work.h"
+#include "gcc/work.h"
 
 namespace cleave {
 

@@ -20,12 +20,12 @@ unsigned iterations_to_peel(const Region &region) {
 
 } // namespace
 
-Objection lift(Lifted &lifted, const LiftOptions &options) {
-  if (Objection objection = screen(lifted.region))
-    return objection;
+MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
+  if (MaybeRefusal refusal = screen(lifted.region))
+    return refusal;
   Invariants invariants(lifted.region);
-  if (Objection objection = walk_region(lifted.region, invariants, options.remove_checks))
-    return objection;
+  if (MaybeRefusal refusal = walk_region(lifted.region, invariants, options.remove_checks))
+    return refusal;
   if (!options.reorder && !lifted.region.checks)
     return Refusal{"distribution is turned off"};
   lifted.nest.address_bits = TYPE_PRECISION(sizetype);
@@ -33,10 +33,10 @@ Objection lift(Lifted &lifted, const LiftOptions &options) {
 
   Forms forms(lifted, invariants);
   Conditions conditions(lifted, invariants, forms);
-  if (Objection objection = lift_bounds(lifted, forms, conditions))
-    return objection;
-  if (Objection objection = lift_statements(lifted, invariants, forms, conditions))
-    return objection;
+  if (MaybeRefusal refusal = lift_bounds(lifted, forms, conditions))
+    return refusal;
+  if (MaybeRefusal refusal = lift_statements(lifted, invariants, forms, conditions))
+    return refusal;
   find_conflicts(lifted);
   return std::nullopt;
 }

@@ -16,6 +16,6 @@ struct LiftOptions {
 };
 
 // Fills in LIFTED, which knows its outermost loop.
-Objection lift(Lifted &lifted, const LiftOptions &options);
+MaybeRefusal lift(Lifted &lifted, const LiftOptions &options);
 
 } // namespace cleave

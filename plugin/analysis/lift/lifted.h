@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/lift/region.h"
-#include "model/assumptions.h"
+#include "model/guard/assumptions.h"
 
 namespace cleave {
 
@@ -27,7 +27,7 @@ struct Input {
 };
 
 struct Lifted {
-  Lifted(class loop *root, unsigned long solver_steps)
+  Lifted(class loop *root, SolverLimit::Steps solver_steps)
       : solver(solver_steps), assumptions(nest, solver) {
     region.root = root;
   }

@@ -68,7 +68,8 @@ StatementId Predicates::of_test(basic_block block) {
       {value_of_(gimple_cond_lhs(test)), value_of_(gimple_cond_rhs(test))}, gimple_location(test));
   draft_[id].predicate = predicate;
   Work &work = draft_[id].work;
-  work.was_branch = predicate != none && std::exchange(work.vectorizable, false);
+  work.may_trap = work.was_branch = predicate != none;
+  work.maskable = !work.may_trap;
   return tests_[block->index] = id;
 }
 

@@ -16,7 +16,7 @@ struct Size {
   unsigned loops = 0, depth = 0, statements = 0, accesses = 0;
 };
 
-Objection screen_size(const Size &size) {
+MaybeRefusal screen_size(const Size &size) {
   if (size.depth > limit_of(Limit::NestDepth))
     return past_limit(Limit::NestDepth, "levels of loops");
   if (size.loops > most_loops)
@@ -28,19 +28,19 @@ Objection screen_size(const Size &size) {
   return std::nullopt;
 }
 
-Objection screen_loop(const class loop *loop, unsigned depth, Size &size) {
+MaybeRefusal screen_loop(const class loop *loop, unsigned depth, Size &size) {
   size.loops++;
   size.depth = std::max(size.depth, depth);
   if (loop->safelen || loop->simduid || loop->force_vectorize || loop->dont_vectorize ||
       loop->unroll || loop->in_oacc_kernels_region)
     return Refusal{"a pragma already says how to compile it"};
   for (const class loop *inner = loop->inner; inner; inner = inner->next)
-    if (Objection objection = screen_loop(inner, depth + 1, size))
-      return objection;
+    if (MaybeRefusal refusal = screen_loop(inner, depth + 1, size))
+      return refusal;
   return std::nullopt;
 }
 
-Objection screen_call(const gcall *call) {
+MaybeRefusal screen_call(const gcall *call) {
   const int flags = gimple_call_flags(call);
   bool plain = (flags & ECF_CONST) && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN)) &&
                !gimple_vuse(call) && !gimple_call_chain(call);
@@ -53,7 +53,7 @@ Objection screen_call(const gcall *call) {
                  " may use memory or have other effects"};
 }
 
-Objection screen_arithmetic(const gimple *stmt, tree type) {
+MaybeRefusal screen_arithmetic(const gimple *stmt, tree type) {
   if (FLOAT_TYPE_P(type) && (flag_rounding_math || flag_signaling_nans))
     return Refusal{
         "-frounding-math and -fsignaling-nans fix the order of floating-point operations"};
@@ -64,12 +64,12 @@ Objection screen_arithmetic(const gimple *stmt, tree type) {
   if (!is_gimple_reg_type(type))
     return Refusal{"the statement" + at_line(stmt) + " copies a whole aggregate"};
   if (!tree_fits_uhwi_p(TYPE_SIZE_UNIT(type)) || variably_modified_type_p(type, NULL_TREE))
-    return POINTER_TYPE_P(type) ? Objection()
+    return POINTER_TYPE_P(type) ? MaybeRefusal()
                                 : Refusal{"the value" + at_line(stmt) + " has no fixed size"};
   return std::nullopt;
 }
 
-Objection screen_statement(gimple *stmt) {
+MaybeRefusal screen_statement(gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_ASM)
     return Refusal{"the asm statement" + at_line(stmt) + " must keep its order"};
   if (gimple_code(stmt) == GIMPLE_SWITCH)
@@ -77,8 +77,8 @@ Objection screen_statement(gimple *stmt) {
   if (!is_gimple_assign(stmt) && !is_gimple_call(stmt) && gimple_code(stmt) != GIMPLE_COND)
     return Refusal{"the statement" + at_line(stmt) + " is of a kind that cannot be moved"};
   if (const auto *call = dyn_cast<gcall *>(stmt))
-    if (Objection objection = screen_call(call))
-      return objection;
+    if (MaybeRefusal refusal = screen_call(call))
+      return refusal;
   if (gimple_has_volatile_ops(stmt))
     return Refusal{"the volatile access" + at_line(stmt) + " must keep its order"};
   if (stmt_could_throw_p(cfun, stmt))
@@ -101,10 +101,10 @@ bool has_irregular_edge(basic_block block) {
 
 } // namespace
 
-Objection screen(Region &region) {
+MaybeRefusal screen(Region &region) {
   Size size;
-  if (Objection objection = screen_loop(region.root, 1, size))
-    return objection;
+  if (MaybeRefusal refusal = screen_loop(region.root, 1, size))
+    return refusal;
   const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(region.root), free);
   for (unsigned i = 0; i < region.root->num_nodes; i++) {
     for (auto it = gsi_start_nondebug_after_labels_bb(body[i]); !gsi_end_p(it);
@@ -113,8 +113,8 @@ Objection screen(Region &region) {
       // Without its clobber a variable only lives longer.
       if (gimple_clobber_p(stmt) || gimple_nop_p(stmt) || gimple_code(stmt) == GIMPLE_PREDICT)
         continue;
-      if (Objection objection = screen_statement(stmt))
-        return objection;
+      if (MaybeRefusal refusal = screen_statement(stmt))
+        return refusal;
       size.statements++;
       size.accesses += gimple_vuse(stmt) != NULL_TREE;
       if (gimple_vdef(stmt))

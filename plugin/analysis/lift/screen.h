@@ -6,6 +6,6 @@
 namespace cleave {
 
 // Looks at every statement of REGION's nest once, and records its stores.
-Objection screen(Region &region);
+MaybeRefusal screen(Region &region);
 
 } // namespace cleave

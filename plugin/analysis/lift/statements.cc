@@ -2,7 +2,7 @@
 
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/predicates.h"
-#include "analysis/lift/work.h"
+#include "gcc/work.h"
 #include "gcc/remarks.h"
 
 namespace cleave {
@@ -21,7 +21,7 @@ bool cheaper_than_a_branch(basic_block block) {
       continue;
     if (!is_gimple_assign(stmt) || gimple_vuse(stmt) || gimple_could_trap_p(stmt) ||
         !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_lhs(stmt))) ||
-        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_rhs1(stmt))) || work_of(stmt, false).busy > 0 ||
+        !INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_rhs1(stmt))) || work_of(stmt).busy > 0 ||
         ++count > most_statements)
       return false;
   }
@@ -35,7 +35,7 @@ public:
         conditions_(conditions), draft_(lifted),
         predicates_(lifted, conditions, draft_, [this](tree operand) { return value(operand); }) {}
 
-  Objection run() {
+  MaybeRefusal run() {
     // Addresses come first, since they decide which loads the guard takes over.
     for (basic_block block : region_.blocks) {
       long index = 0;
@@ -49,8 +49,8 @@ public:
     for (gimple *store : region_.stores)
       if (region_.find(gimple_bb(store)))
         copy(store);
-    if (Objection objection = lift_outputs())
-      return objection;
+    if (MaybeRefusal refusal = lift_outputs())
+      return refusal;
     for (LoopId id = 1; id < region_.loops.size(); id++) {
       const StatementId entered = predicates_.of(region_.paths[region_.loops[id].entry].parent);
       const StatementId gate = predicates_.of(predicates_.approach(id));
@@ -77,7 +77,7 @@ private:
     StatementId final = none;
   };
 
-  Objection lift_outputs() {
+  MaybeRefusal lift_outputs() {
     edge exit = region_.loops[0].exit;
     for (gphi_iterator it = gsi_start_phis(exit->dest); !gsi_end_p(it); gsi_next(&it)) {
       tree name = PHI_ARG_DEF_FROM_EDGE(it.phi(), exit);
@@ -148,7 +148,7 @@ private:
                                       TREE_TYPE(gimple_get_lhs(stmt)), operands, source);
     Statement &made = draft_[id];
     made.predicate = predicate;
-    made.work = work_of(stmt, predicate != none);
+    made.work = work_of(stmt);
     made.work.frequency = predicate == none ? 1 : frequency(block);
     if (memory) {
       made.access = accesses_[stmt];
@@ -350,8 +350,8 @@ private:
 
 } // namespace
 
-Objection lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
-                          Conditions &conditions) {
+MaybeRefusal lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
+                             Conditions &conditions) {
   return StatementLifter(lifted, invariants, forms, conditions).run();
 }
 

@@ -8,7 +8,7 @@
 
 namespace cleave {
 
-Objection lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
-                          Conditions &conditions);
+MaybeRefusal lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
+                             Conditions &conditions);
 
 } // namespace cleave

@@ -30,7 +30,7 @@ public:
     region.paths.emplace_back();
   }
 
-  Objection walk_loop(class loop *loop, LoopId parent, PathId outside) {
+  MaybeRefusal walk_loop(class loop *loop, LoopId parent, PathId outside) {
     Result<edge> exit = regular_exit(loop);
     if (!exit)
       return exit.refusal();
@@ -50,8 +50,8 @@ public:
       const PathId path = merge(block);
       if (block->loop_father == loop)
         visit(block, id, path, ready);
-      else if (Objection objection = pass_inner_loop(block->loop_father, id, path, ready))
-        return objection;
+      else if (MaybeRefusal refusal = pass_inner_loop(block->loop_father, id, path, ready))
+        return refusal;
     }
     if (!region_.find(loop->latch))
       return Refusal{"its control flow is irregular"};
@@ -100,13 +100,13 @@ private:
     return region_.paths.size() - 1;
   }
 
-  Objection pass_inner_loop(class loop *inner, LoopId parent, PathId path,
-                            std::vector<basic_block> &ready) {
+  MaybeRefusal pass_inner_loop(class loop *inner, LoopId parent, PathId path,
+                               std::vector<basic_block> &ready) {
     if (path == none)
       return Refusal{"its control flow is irregular"};
     const LoopId id = region_.loops.size();
-    if (Objection objection = walk_loop(inner, parent, path))
-      return objection;
+    if (MaybeRefusal refusal = walk_loop(inner, parent, path))
+      return refusal;
     follow(region_.loops[id].exit, path, ready);
     return std::nullopt;
   }
@@ -233,7 +233,7 @@ private:
 
 } // namespace
 
-Objection walk_region(Region &region, Invariants &invariants, bool remove_checks) {
+MaybeRefusal walk_region(Region &region, Invariants &invariants, bool remove_checks) {
   return Walker(region, invariants, remove_checks).walk_loop(region.root, none, 0);
 }
 

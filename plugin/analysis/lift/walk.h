@@ -6,6 +6,6 @@
 namespace cleave {
 
 // Refuses exits that are checks unless REMOVE_CHECKS.
-Objection walk_region(Region &region, Invariants &invariants, bool remove_checks);
+MaybeRefusal walk_region(Region &region, Invariants &invariants, bool remove_checks);
 
 } // namespace cleave

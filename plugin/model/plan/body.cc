@@ -66,8 +66,10 @@ double Body::copies(unsigned leaf, LoopSet loops) const {
 }
 
 bool has_vector_form(const Nest &nest, const Statement &statement, LoopId loop) {
-  if (!statement.work.vectorizable || !statement.accesses_memory())
-    return statement.work.vectorizable;
+  if (!statement.work.vectorizable || (statement.predicate != none && !statement.work.maskable))
+    return false;
+  if (!statement.accesses_memory())
+    return true;
   const std::optional<Integer> stride = nest.stride(statement.access, loop);
   if (statement.predicate != none)
     return stride && *stride == statement.access.size;

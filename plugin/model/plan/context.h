@@ -1,9 +1,9 @@
 // What the planner and the cost model read about one nest.
 #pragma once
 
-#include "model/dependence.h"
-#include "model/plan/machine.h"
-#include "model/storage.h"
+#include "model/dependence/dependence.h"
+#include "model/machine.h"
+#include "model/schedule/storage.h"
 
 namespace cleave {
 

@@ -154,7 +154,7 @@ private:
            (it.kind == Statement::Kind::Load && it.access.affine() &&
             abs(nest_.stride(it.access, loop_.loop).value_or(it.access.size + 1)) <=
                 it.access.size) ||
-           (it.kind == Statement::Kind::Compute && (it.work.slots == 0 || it.work.fuses));
+           (it.kind == Statement::Kind::Compute && (it.work.slots == 0 || it.work.contractible));
   }
 
   // Whether CHILD would give the same value in STAGE, which is later than its own.

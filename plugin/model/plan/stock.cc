@@ -87,7 +87,7 @@ double estimate_stock_cycles(const Context &context, Node &original, const Stora
 
   Nest nest = context.nest;
   for (Statement &statement : nest.statements)
-    statement.work.vectorizable |= statement.work.was_branch;
+    statement.work.maskable |= statement.work.was_branch;
   std::vector<double> trips = context.trips;
   for (const LoopId loop : interchanged) {
     exchange_strides(nest, loop);

@@ -1,15 +1,15 @@
 #include "passes/distribute/decide.h"
 
-#include "analysis/lift/work.h"
+#include "gcc/work.h"
 #include "gcc/options.h"
 #include "model/describe.h"
 #include "model/domain.h"
-#include "model/guard.h"
-#include "model/overlap.h"
+#include "model/guard/overflow.h"
+#include "model/simplify/overlap.h"
 #include "model/plan/planner.h"
-#include "model/promote.h"
-#include "model/reload.h"
-#include "model/verify.h"
+#include "model/simplify/promote.h"
+#include "model/simplify/reload.h"
+#include "model/schedule/verify.h"
 
 namespace cleave {
 namespace {
@@ -25,12 +25,12 @@ public:
       : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options),
         stack_(stack) {}
 
-  Objection run() {
-    if (Objection objection = lift(lifted_, options_))
-      return objection;
+  MaybeRefusal run() {
+    if (MaybeRefusal refusal = lift(lifted_, options_))
+      return refusal;
     const bool reloaded = reload_carried_elements(nest_);
-    if (Objection objection = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
-      return objection;
+    if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
+      return refusal;
     lifted_.assumptions.publish();
 
     Dependences found = promote_accumulators(nest_, lifted_.solver);
@@ -52,10 +52,10 @@ public:
     decision_.force_vectorize = !context.machine.stock_vectorizes;
     show(nest_, decision_.schedule);
 
-    if (Objection objection = check_schedule())
-      return objection;
-    if (Objection objection = make_guard(plan->fewest_trips))
-      return objection;
+    if (MaybeRefusal refusal = check_schedule())
+      return refusal;
+    if (MaybeRefusal refusal = make_guard(plan->fewest_trips))
+      return refusal;
     show(nest_, decision_.guard);
     summarise();
     return std::nullopt;
@@ -81,13 +81,13 @@ private:
     return options;
   }
 
-  Objection check_schedule() {
+  MaybeRefusal check_schedule() {
     std::optional<Storage> storage = assign_storage(nest_, decision_.schedule);
     if (!storage)
       return Refusal{"the planned schedule has no place for one of its values"};
     decision_.storage = std::move(*storage);
-    if (Objection objection = verify(nest_, decision_.schedule, decision_.storage, lifted_.solver))
-      return objection;
+    if (MaybeRefusal refusal = verify(nest_, decision_.schedule, decision_.storage, lifted_.solver))
+      return refusal;
     decision_.liberties = find_liberties(nest_, decision_.storage, lifted_.solver);
     return std::nullopt;
   }
@@ -105,7 +105,7 @@ private:
     return rows;
   }
 
-  Objection make_guard(const std::vector<unsigned> &fewest_trips) {
+  MaybeRefusal make_guard(const std::vector<unsigned> &fewest_trips) {
     Assumptions &assumptions = lifted_.assumptions;
     const std::size_t needed = assumptions.terms().size();
     for (LoopId id = 0; id < nest_.loops.size(); id++) {
@@ -156,15 +156,19 @@ private:
 
 } // namespace
 
-Objection decide(Decision &decision, const LiftOptions &options, const StackRoom &stack) {
-  Objection objection = Decider(decision, options, stack).run();
+MaybeRefusal decide(Decision &decision, const LiftOptions &options, const StackRoom &stack) {
+  MaybeRefusal refusal = Decider(decision, options, stack).run();
   if (!decision.lifted.solver.reached())
-    return objection;
+    return refusal;
   // The dependences are mostly guesses by now.
   decision.dependences.reset();
-  return Refusal{"a question about it takes the solver more than " +
-                 counted(limit_of(Limit::SolverSteps), "step") + " (limit " +
-                 limit_name(Limit::SolverSteps) + ")"};
+  if (decision.lifted.solver.which() == SolverLimit::Reached::Nest)
+    return Refusal{"past-limit", "all the questions about it take the solver more than " +
+                                     counted(limit_of(Limit::NestSteps), "step") + " (limit " +
+                                     limit_name(Limit::NestSteps) + ")"};
+  return Refusal{"past-limit", "a question about it takes the solver more than " +
+                                   counted(limit_of(Limit::SolverSteps), "step") + " (limit " +
+                                   limit_name(Limit::SolverSteps) + ")"};
 }
 
 } // namespace cleave

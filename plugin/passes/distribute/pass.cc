@@ -28,7 +28,7 @@ namespace cleave {
 namespace {
 
 // What rules out a new version of LOOP whatever it holds, in a function with LOOP_COUNT loops.
-Objection unsuitable(class loop *loop, std::size_t loop_count) {
+MaybeRefusal unsuitable(class loop *loop, std::size_t loop_count) {
   if ((flag_sanitize & ~SANITIZE_LEAK) || flag_sanitize_coverage || profile_arc_flag)
     return Refusal{"it is instrumented, and the order of its checks or counters is the report"};
   // GCC's own passes take more than linear time in the number of loops, and each version adds some.
@@ -98,10 +98,11 @@ public:
 private:
   // Returns whether LOOP will get a new version, and says so or why not.
   bool consider(class loop *loop, const dump_user_location_t &location) {
-    auto decision = std::make_unique<Decision>(loop, limit_of(Limit::SolverSteps));
-    if (Objection objection = take_up(loop, *decision)) {
+    auto decision = std::make_unique<Decision>(
+        loop, SolverLimit::Steps{limit_of(Limit::SolverSteps), limit_of(Limit::NestSteps)});
+    if (MaybeRefusal refusal = take_up(loop, *decision)) {
       if (options_.reorder && remarks_wanted()) {
-        remark_missed(location, "loop left alone: " + objection->reason);
+        remark_missed(location, "loop left alone: " + refusal->reason);
         record_model(location, *decision, false);
       }
       return false;
@@ -113,11 +114,11 @@ private:
     return true;
   }
 
-  Objection take_up(class loop *loop, Decision &decision) const {
-    if (Objection objection = unsuitable(loop, loop_count_))
-      return objection;
-    if (Objection objection = decide(decision, options_, stack_))
-      return objection;
+  MaybeRefusal take_up(class loop *loop, Decision &decision) const {
+    if (MaybeRefusal refusal = unsuitable(loop, loop_count_))
+      return refusal;
+    if (MaybeRefusal refusal = decide(decision, options_, stack_))
+      return refusal;
     if (!claim_transformation())
       return Refusal{"the number of transformations has reached 'limit'"};
     if (decision.lifted.peeled && !peel_first_iterations(decision.lifted))

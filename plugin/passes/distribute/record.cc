@@ -35,7 +35,8 @@ Json statements_json(const Lifted &lifted, const char *loop_file) {
                                     "init",      "read",  "update",  "final", "output"};
   std::vector<Json> statements;
   for (const Statement &it : lifted.nest.statements) {
-    const std::vector<StatementId> inputs = it.inputs();
+    const std::vector<StatementId> ids = it.inputs();
+    const std::vector<unsigned> inputs(ids.begin(), ids.end());
     statements.push_back(Json::object(
         {{"kind", kinds[static_cast<unsigned>(it.kind)]},
          {"loop", optional_id(it.loop)},
@@ -68,8 +69,8 @@ std::vector<Json> dependences_json(const Nest &nest, const Dependences &dependen
     const std::optional<long> distance =
         carrier == none ? std::nullopt : it.distance(nest.loops[carrier].depth);
     found.push_back(Json::object({{"kind", kinds[static_cast<unsigned>(it.kind)]},
-                                  {"from", it.source},
-                                  {"to", it.sink},
+                                  {"from", unsigned{it.source}},
+                                  {"to", unsigned{it.sink}},
                                   {"loop", optional_id(carrier)},
                                   {"distance", distance ? Json(*distance) : Json()},
                                   {"assumed", flag(!is_certain(nest, it))}}));
@@ -80,7 +81,7 @@ std::vector<Json> dependences_json(const Nest &nest, const Dependences &dependen
 Json schedule_json(const Node &node) {
   static constexpr std::array kinds{"sequence", "step", "tile", "loop", "split"};
   if (node.kind == Node::Kind::Step)
-    return node.statement;
+    return unsigned{node.statement};
   std::vector<Json> body;
   for (const Node &child : node.children)
     body.push_back(schedule_json(child));

@@ -1,0 +1,80 @@
+// What the model takes for granted. Each assumption is proved, or becomes a term of the guard.
+//
+// "u + 1 does not wrap in any iteration" is a polynomial that must be nonnegative over a domain.
+// If the solver cannot show that, the polynomial's least value over the domain, which depends on
+// inputs alone, is tested at run time, and is a fact from then on.
+#pragma once
+
+#include "model/solver_limit.h"
+#include "model/nest.h"
+
+namespace cleave {
+
+// The iterations over which something must hold.
+struct Where {
+  LoopId loop = none;        // All of this loop and those around it,
+  LoopSet before_last = 0;   // but for the last iteration of these,
+  std::vector<Affine> facts; // and only where these are nonnegative.
+};
+
+// The bytes from the least of `starts` up to the greatest of `ends`, counted from an object.
+struct Extent {
+  ObjectId object = none;
+  std::vector<Polynomial> starts, ends;
+};
+
+struct GuardTerm {
+  enum class Kind {
+    Branch,      // The lifter's invariant branch number `subject` goes the expected way.
+    Bounded,     // Input `subject` lies between `least` and `most`.
+    Nonnegative, // `value` >= 0.
+    Apart,       // `first` and `second` share no byte.
+  };
+  Kind kind = Kind::Nonnegative;
+  unsigned subject = none;
+  Integer least, most;
+  Polynomial value;
+  Extent first, second;
+};
+
+class Assumptions {
+public:
+  Assumptions(Nest &nest, SolverLimit &limit) : nest_(nest), limit_(limit) {}
+
+  // Whether VALUE >= 0 follows from the domain and the facts alone.
+  bool proves(const Polynomial &value, const Where &where);
+  // Makes VALUE >= 0 hold. False if that cannot be tested, or the test could never pass.
+  bool require(const Polynomial &value, const Where &where);
+  // Makes LEAST <= VALUE <= MOST hold.
+  bool require_within(const Polynomial &value, const Integer &least, const Integer &most,
+                      const Where &where);
+  // Adds a term as it is. Terms are tested in the order in which they come.
+  void add(GuardTerm term) { terms_.push_back(std::move(term)); }
+
+  // A bound on VALUE over WHERE, in inputs alone. May require the signs of symbolic strides.
+  std::optional<Polynomial> greatest(const Polynomial &value, const Where &where);
+  std::optional<Polynomial> least(const Polynomial &value, const Where &where);
+
+  // Runs ATTEMPT, and forgets what it required unless it returns true.
+  template <typename Attempt> bool tentatively(Attempt attempt) {
+    const std::size_t count = terms_.size();
+    const std::size_t known = assumed_.size();
+    if (attempt())
+      return true;
+    terms_.resize(count);
+    assumed_.resize(known);
+    return false;
+  }
+
+  // Makes the terms so far into facts of the nest, for the dependence tests.
+  void publish();
+  const std::vector<GuardTerm> &terms() const { return terms_; }
+
+private:
+  Nest &nest_;
+  SolverLimit &limit_;
+  std::vector<GuardTerm> terms_;
+  std::vector<Affine> assumed_; // The terms that are not yet among the nest's facts.
+};
+
+} // namespace cleave

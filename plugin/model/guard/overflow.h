@@ -1,0 +1,22 @@
+// Makes a guard safe to evaluate: no term, and no bound of a new loop, may overflow.
+//
+// Terms are computed in 64-bit signed arithmetic. Where the types of the inputs allow a product to
+// leave that range, a term ahead of it first bounds the inputs: n * m * 8 is preceded by a test
+// that n and m are within 2^28. Larger inputs go to the original loop.
+#pragma once
+
+#include "model/guard/assumptions.h"
+#include "model/result.h"
+
+namespace cleave {
+
+// Apart from its constant, no part of a term exceeds 2 to this power.
+constexpr unsigned guard_value_bits = 61;
+
+// TERMS in their order, with the bounds that they need and without those that the bounds imply.
+// The bounds also keep each of LOOP_ROWS well within an address-sized integer.
+Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
+                                                  const std::vector<GuardTerm> &terms,
+                                                  const std::vector<Affine> &loop_rows);
+
+} // namespace cleave

@@ -1,0 +1,22 @@
+// Recovers subscripts from byte offsets.
+//
+//   a[y * pitch + x]  =>  4*pitch*y + 4*x  =>  [y][x]
+//
+// The strides are the factors of the counters, and each term goes to the largest stride that
+// divides it. Comparing subscripts one by one is right only if no two accesses differ by a whole
+// row in a lower subscript, so that is assumed. Only differences matter, which lets a row start
+// anywhere and an offset that all accesses share drop out.
+#pragma once
+
+#include "model/guard/assumptions.h"
+
+namespace cleave {
+
+// Fills in the subscripts of ACCESSES, the affine accesses to one object. Where none can be found
+// the lists stay empty, which says that any two instances may meet.
+void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses);
+
+// Adds VALUE to BOUNDS, a list whose greatest (SIGN 1) or least (SIGN -1) member is what counts.
+void add_bound(std::vector<Polynomial> &bounds, const Polynomial &value, int sign);
+
+} // namespace cleave

@@ -1,0 +1,85 @@
+#include "model/simplify/reload.h"
+
+namespace cleave {
+namespace {
+
+using Kind = Statement::Kind;
+
+StatementId find(const Nest &nest, unsigned variable, Kind kind) {
+  for (StatementId id = 0; id < nest.statements.size(); id++)
+    if (nest.statements[id].kind == kind && nest.statements[id].variable == variable)
+      return id;
+  return none;
+}
+
+// Whether ACCESS reads or writes the value that ASSIGNMENT, an Init or Update, gives its variable,
+// and no store between the two can change that element.
+bool still_in_memory(const Nest &nest, StatementId access, StatementId assignment) {
+  const Statement &it = nest.statements[access];
+  const Statement &later = nest.statements[assignment];
+  if (!it.accesses_memory() || !it.access.affine() || it.loop != later.loop ||
+      later.operands.empty() || later.operands[0] != (it.writes() ? it.operands[0] : access))
+    return false;
+  for (StatementId between = access + 1; between < assignment; between++)
+    if (nest.statements[between].kind == Kind::Store && nest.may_conflict(access, between))
+      return false;
+  return true;
+}
+
+// A new access number with the conflicts of both A and B.
+unsigned combine_conflicts(Nest &nest, unsigned a, unsigned b) {
+  std::vector<bool> row;
+  for (unsigned other = 0; other < nest.conflicts.size(); other++)
+    row.push_back(nest.conflicts[a][other] || nest.conflicts[b][other] || other == b);
+  row.push_back(false);
+  for (unsigned other = 0; other < nest.conflicts.size(); other++)
+    nest.conflicts[other].push_back(nest.conflicts[other][a] || nest.conflicts[other][b] ||
+                                    other == b);
+  nest.conflicts.push_back(row);
+  return nest.conflicts.size() - 1;
+}
+
+// READ as a load of what the iteration before loaded, if the first value is from there too, and
+// the number of the access that had that first value.
+std::optional<std::pair<Statement, unsigned>> as_load(const Nest &nest, const Statement &read) {
+  const Loop &loop = nest.loops[read.loop];
+  const StatementId init = find(nest, read.variable, Kind::Init);
+  const StatementId update = find(nest, read.variable, Kind::Update);
+  const StatementId next = nest.statements[update].operands[0];
+  Statement load = nest.statements[next];
+  if (load.kind != Kind::Load || !still_in_memory(nest, next, update) || loop.gate != none ||
+      (load.predicate != none && load.predicate != loop.continues))
+    return std::nullopt;
+  load.predicate = none;
+  load.work.frequency = 1;
+  load.access.offset -= load.access.offset.coefficient(loop.counter);
+  const Polynomial start = load.access.offset.substituted(loop.counter, nest.expand(loop.lower));
+  for (StatementId id = 0; id < init; id++) {
+    const Statement &first = nest.statements[id];
+    if (still_in_memory(nest, id, init) && first.access.object == load.access.object &&
+        first.access.offset == start && first.access.size == load.access.size &&
+        (first.predicate == none || first.predicate == loop.entered))
+      return std::pair(load, first.access.id);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+bool reload_carried_elements(Nest &nest) {
+  bool any = false;
+  for (bool changed = true; changed; any |= changed) {
+    changed = false;
+    for (Statement &statement : nest.statements)
+      if (const auto load =
+              statement.kind == Kind::Read ? as_load(nest, statement) : std::nullopt) {
+        statement = load->first;
+        // The element is one further back, so it may conflict with what the first access did too.
+        statement.access.id = combine_conflicts(nest, load->first.access.id, load->second);
+        changed = true;
+      }
+  }
+  return any;
+}
+
+} // namespace cleave

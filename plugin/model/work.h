@@ -1,0 +1,31 @@
+// What the target makes of one statement.
+#pragma once
+
+namespace cleave {
+
+struct Work {
+  // Values of `reduction` for what may stand between the operations of any reduction.
+  static constexpr unsigned choice = ~0U, copy = choice - 1;
+
+  double latency = 0;        // Cycles until the result is ready.
+  double slots = 0;          // Instructions issued.
+  double busy = 0;           // Cycles in a unit that is not pipelined.
+  double frequency = 1;      // Share of its loop's iterations in which it runs.
+  unsigned bytes = 4;        // Of the value.
+  unsigned widest = 4;       // Bytes of the widest of the value and its operands.
+  unsigned reduction = 0;    // Nonzero, and equal, for operations that may be regrouped together.
+  bool is_truth = false;     // The value is a condition, which a vector holds as a mask.
+  bool is_floating = false;  // The value is held in a floating-point register.
+  bool contractible = false; // A product that GCC may fuse with an addition.
+
+  bool in_lanes = false; // Cleave can emit its vector form.
+  bool may_trap = false; // It must not run for a lane whose predicate is false.
+
+  bool vectorizable = true; // GCC's vectorizer has a vector form for it,
+  bool maskable = true;     // even under a predicate.
+  // A test that may trap, and so is not maskable. As the branch that it is in the original, GCC
+  // would evaluate it for every lane.
+  bool was_branch = false;
+};
+
+} // namespace cleave
