@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from support.remarks import count_kinds
+from support.remarks import SHOW_CHANGES, count_kinds
 
 from .build import Build, Program, Stage, Stopped, Workspace
 
@@ -105,7 +105,7 @@ class Comparison:
         if not self.program.checks_itself and self.stock.stage < Stage.FINISHED:
             return Verdict(excuse=abridged(self.stock.text))
         for mode in modes:
-            seen = self.observe([f"-fplugin={self.plugin}", *MODES[mode], "-fopt-info-optimized"])
+            seen = self.observe([f"-fplugin={self.plugin}", *MODES[mode], SHOW_CHANGES])
             finished = seen.stage == Stage.FINISHED
             suspect = not finished or seen.complaints or not self.program.checks_itself
             if fault := suspect and fault_of(self.program, seen, self.stock):

@@ -24,7 +24,8 @@ def link_time(build: Build) -> str:
 def breakpoints(build: Build) -> str:
     """Runs the program, and again in GDB with a breakpoint on each line that sets an element."""
     build.compile("-fcompare-debug")
-    build.diagnostics = "\n".join(dict.fromkeys(build.diagnostics.splitlines()))
+    # That compiles twice, and so says everything twice. A remark's ids stay with it.
+    build.diagnostics = "\n".join(dict.fromkeys(re.split("\n(?!cleave-ids:)", build.diagnostics)))
     build.link()
     source = build.program.sources[0]
     lines = [n for n, text in enumerate(source.read_text().splitlines(), 1) if STORE.search(text)]

@@ -11,9 +11,10 @@ from tempfile import TemporaryDirectory
 from support.remarks import count_passes, find_remarks
 
 from .case import Case
+from .demands import Demand, needed_symbols, warnings_in
 from .failure import Failure
 from .generators import GENERATORS
-from .options import REFERENCE_FLAGS, SANITIZER_FLAGS, choose_options
+from .options import REFERENCE_FLAGS, SANITIZER_FLAGS, WARNING_FLAGS, choose_options
 from .tally import DEFAULT, FORCE, Tally
 from .toolchain import CommandError, Results, Toolchain, write_sources
 
@@ -93,10 +94,14 @@ class Batch:
             except CommandError as error:
                 self.isolate_compiler_failure(cases, str(error))
                 return
+            symbols = needed_symbols(directory)
             actual = self.toolchain.execute(directory, self.dialect)
             # Unoptimized code is the reference, since it is quick to build and shares no fault.
             sanitizer = SANITIZER_FLAGS if self.settings.sanitize else []
-            expected = self.results_with([*REFERENCE_FLAGS, *sanitizer], directory)
+            flags = [*REFERENCE_FLAGS, *WARNING_FLAGS, *sanitizer]
+            of_source = warnings_in(self.toolchain.compile(directory, self.dialect.file, flags))
+            expected = self.toolchain.execute(directory, self.dialect)
+            self.compare_demands(cases, symbols | (warnings_in(output) - of_source), directory)
         ran = [case for case in cases if case.name in actual and case.name in expected]
         self.count(ran, output, expected)
         for case in ran:
@@ -105,6 +110,15 @@ class Batch:
     def results_with(self, flags: Sequence[str], directory: Path) -> Results:
         self.toolchain.compile(directory, self.dialect.file, flags)
         return self.toolchain.execute(directory, self.dialect)
+
+    def compare_demands(self, cases: list[Case], demands: set[Demand], directory: Path) -> None:
+        """Fails for those of DEMANDS that the stock compiler does not make too."""
+        if not demands:
+            return
+        output = self.toolchain.compile(directory, self.dialect.file, self.options.stock)
+        for demand in sorted(demands - warnings_in(output) - needed_symbols(directory)):
+            own = [case for case in cases if case.name == demand.case] or cases
+            self.tally.failures.append(self.save(own, demand.description, demand.name))
 
     def isolate_compiler_failure(self, cases: list[Case], message: str) -> None:
         known = len(self.tally.failures) + len(self.tally.stock_faults)
@@ -132,14 +146,14 @@ class Batch:
             trials = len(results[case.name]) - results[case.name].count("-")
             if not trials:
                 continue
-            own = (remark for remark in remarks if remark.file == case.name or len(cases) == 1)
+            own = [remark for remark in remarks if remark.file == case.name or len(cases) == 1]
             kinds = Counter(kind for remark in own for kind in remark.kinds)
             self.tally.trials += trials
             self.tally.levels[self.options.level] += 1
             self.share.functions[generator_of(case)] += 1
             self.share.transformed[generator_of(case)] += bool(kinds)
             self.share.passes.update(name for name, count in count_passes(kinds).items() if count)
-            self.share.kinds += kinds
+            self.share.ids += kinds + Counter(it for remark in own for it in remark.details)
 
     def compare(self, case: Case, got: list[str], wanted: list[str]) -> None:
         if wanted[-1].startswith("died"):
@@ -154,8 +168,9 @@ class Batch:
             else:
                 self.tally.stock_faults.append(self.save([case], difference))
 
-    def save(self, cases: list[Case], cause: str) -> str:
+    def save(self, cases: list[Case], cause: str, demand: str = "") -> str:
         """Writes CASES out, and returns a report."""
         directory = self.settings.failures_directory / cases[0].name
-        Failure(cases, self.dialect, self.toolchain, self.options, self.seed).save(directory)
+        failure = Failure(cases, self.dialect, self.toolchain, self.options, self.seed, demand)
+        failure.save(directory)
         return f"seed {self.seed}, {cases[0].name}: {cause}\n  see {directory / self.dialect.file}"

@@ -35,6 +35,7 @@ class Dialect:
     prelude: str = ""
     libraries: tuple[str, ...] = ()
     fused: bool = False  # Whether multiplications and additions may be fused.
+    for_vectors: bool = False  # Whether the options should mostly allow vector code.
 
     @property
     def is_fortran(self) -> bool:

@@ -70,6 +70,23 @@ else
 fi
 """
 
+# For a warning or an undefined symbol, these take the places of REPRODUCE and INTERESTING.
+DEMANDS = """#!/bin/sh -e
+# Seed {seed}.
+demands() {{
+  {cc} -c "$@" -o kernel.o 2>errors || {{ cat errors; exit 2; }}
+  readelf --symbols --wide kernel.o | grep ' UND ' | cat errors - | grep -Fw -e {demand}
+}}
+"""
+REPRODUCE_DEMAND = """# Arguments go to the compilation with the plugin.
+cd "$(dirname "$0")"
+! demands {kernel} {plugin} "$@"
+"""
+INTERESTING_DEMAND = """# Succeeds if {reduced} shows it with the plugin, and only with it.
+set -- -include "$CASE/interface.h" {reduced}
+! demands "$@" {stock} && demands "$@" {plugin}
+"""
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -78,6 +95,9 @@ class Failure:
     toolchain: Toolchain
     options: Options
     seed: int
+    demand: str = (
+        ""  # The warning option or the symbol that the plugin added, if that is the fault.
+    )
 
     def link(self, objects: Sequence[str]) -> str:
         command = self.toolchain.link_command(["kernel.o", "OBJECTS"], self.dialect, "test")
@@ -96,6 +116,7 @@ class Failure:
         }
         return {name: shlex.join(words) for name, words in commands.items()} | {
             "seed": str(self.seed),
+            "demand": shlex.quote(self.demand),
             "kernel": self.dialect.file,
             "reduced": self.dialect.file.replace("kernel", "reduced"),
             "run": f"{shlex.join([*self.toolchain.emulator, './test'])} </dev/null",
@@ -104,14 +125,17 @@ class Failure:
     def save(self, directory: Path) -> None:
         write_sources(self.cases, directory, self.dialect)
         fields = self.fields()
-        scripts = {"reproduce": REPRODUCE.format(link=self.link(OBJECTS), **fields)}
+        reproduce, interesting = REPRODUCE, INTERESTING
+        if self.demand:
+            reproduce, interesting = DEMANDS + REPRODUCE_DEMAND, DEMANDS + INTERESTING_DEMAND
+        scripts = {"reproduce": reproduce.format(link=self.link(OBJECTS), **fields)}
         # Fortran has no header that could hold the interface still.
         if not self.dialect.is_fortran:
             declarations = "".join(self.dialect.declarations(case) for case in self.cases)
             (directory / "interface.h").write_text(self.dialect.opening() + declarations)
             (directory / fields["reduced"]).write_text("".join(f"{c.kernel}\n" for c in self.cases))
             link = self.link([f'"$CASE/{name}"' for name in OBJECTS])
-            scripts["interesting"] = INTERESTING.format(link=link, **fields)
+            scripts["interesting"] = interesting.format(link=link, **fields)
             scripts["reduce"] = REDUCE.format(**fields)
         for name, text in scripts.items():
             (directory / name).write_text(text)

@@ -1,21 +1,24 @@
 """Generate random functions, compile them with and without cleave, and compare every bit."""
 
 import argparse
+import fnmatch
 import os
 import shlex
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from support.remarks import KINDS
+from support.remarks import DETAILS, KINDS
 from support.targets import BOARDS
 
 from .batch import Batch, Settings
 from .case import Dialect
 from .generators import GENERATORS, USUAL
+from .options import X86_FEATURES
 from .tally import FORCE, MODES, Tally
 from .toolchain import CommandError, Toolchain, run, write_sources
 
@@ -30,6 +33,13 @@ def positive(text: str) -> int:
     if natural(text) == 0:
         raise argparse.ArgumentTypeError("it must be at least 1")
     return int(text)
+
+
+def change_ids(pattern: str) -> list[str]:
+    known = [*KINDS, *DETAILS]
+    if found := fnmatch.filter(known, pattern):
+        return found
+    raise argparse.ArgumentTypeError(f"{pattern!r} matches none of {', '.join(known)}")
 
 
 def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
@@ -51,7 +61,15 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add("--sanitize", action="store_true", help="check the programs for undefined behaviour")
     add("--min-transformed", type=natural, default=0, metavar="PERCENT", help="fail below this")
     add("--min-forced", type=natural, default=0, metavar="PERCENT", help="the same, under force")
-    add("--require", nargs="+", default=[], choices=KINDS, help="fail if one of these never occurs")
+    add(
+        "--require",
+        nargs="+",
+        default=[],
+        type=change_ids,
+        metavar="ID",
+        help="fail if one of these changes is too rare; * in an id matches any text",
+    )
+    add("--at-least", type=positive, default=1, metavar="N", help="times that each is required")
     args = parser.parse_args(argv)
     if not args.plugin.is_file():
         parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
@@ -71,7 +89,7 @@ def x86_features() -> list[str]:
     """The options for those extensions that this machine has."""
     cpuinfo = Path("/proc/cpuinfo")
     present = cpuinfo.read_text().split() if cpuinfo.exists() else []
-    return [f"-m{name}" for name in ("avx2", "fma") if name in present]
+    return [flag for flag in X86_FEATURES if flag.removeprefix("-m") in present]
 
 
 def supports(toolchain: Toolchain, dialect: Dialect) -> bool:
@@ -157,9 +175,10 @@ def shortfalls(args: argparse.Namespace, total: Tally) -> Iterator[str]:
         functions, transformed = total.counts(*modes)
         if 100 * transformed < least * functions:
             yield f"fewer than {least}% of the {which} were transformed"
-    seen = {kind for share in total.shares.values() for kind in share.kinds}
-    if absent := [kind for kind in args.require if kind not in seen]:
-        yield f"nothing was {' or '.join(absent)}"
+    seen = sum((share.ids for share in total.shares.values()), Counter[str]())
+    required = dict.fromkeys(id_ for ids in args.require for id_ in ids)
+    if rare := [f"{seen[id_]} {id_}" for id_ in required if seen[id_] < args.at_least]:
+        yield f"{args.at_least} of each were required, but there were {', '.join(rare)}"
 
 
 def main(argv: Sequence[str]) -> int:

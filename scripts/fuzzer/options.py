@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from support.remarks import SHOW_CHANGES
+
 from .case import Dialect
 
 LEVELS = {"-O1": 4, "-Os": 4, "-O2": 7, "-O3": 5}
@@ -17,7 +19,25 @@ CHANCES = {
     "-fcompare-debug": 0.02,
 }
 AVX2_CHANCE = 0.3
-REFERENCE_FLAGS = ["-O0", "-ffp-contract=off", "-w"]
+# The same for the kernels that are meant to become vector code. No option here changes a result.
+VECTOR_LEVELS = {"-O2": 3, "-O3": 1}
+VECTOR_CHANCES = CHANCES | {
+    "-fno-tree-vectorize": 0.05,
+    "-fno-math-errno": 0.9,
+    "-fno-trapping-math": 0.6,
+}
+AVX512 = ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq"]
+VECTOR_UNITS = [
+    [],
+    ["-mavx2"],
+    ["-mavx2"],
+    [*AVX512, "-mprefer-vector-width=256"],
+    [*AVX512, "-mprefer-vector-width=512"],
+]
+X86_FEATURES = ["-mavx2", "-mfma", *AVX512]
+
+REFERENCE_FLAGS = ["-O0", "-ffp-contract=off"]
+WARNING_FLAGS = ["-Wall", "-Wextra", "-fdiagnostics-plain-output"]
 # Traps need no library, so they work on a board too.
 SANITIZER_FLAGS = ["-fsanitize=undefined,float-cast-overflow", "-fsanitize-undefined-trap-on-error"]
 
@@ -30,16 +50,26 @@ class Options:
     plugin: list[str]
 
 
+def choose_features(rng: Random, dialect: Dialect, features: Sequence[str]) -> list[str]:
+    if dialect.for_vectors:
+        missing = set(X86_FEATURES) - set(features)
+        return rng.choice([unit for unit in VECTOR_UNITS if missing.isdisjoint(unit)])
+    wanted = {"-mavx2": rng.random() < AVX2_CHANCE, "-mfma": dialect.fused}
+    return [flag for flag in features if wanted.get(flag)]
+
+
 def choose_options(
     seed: int, dialect: Dialect, plugin: Path, features: Sequence[str], extra: Sequence[str]
 ) -> Options:
-    """FEATURES are those of -mavx2 and -mfma that the machine can run."""
+    """FEATURES are those of X86_FEATURES that the machine can run."""
     rng = Random(f"flags {seed}")
-    level = rng.choices(list(LEVELS), list(LEVELS.values()))[0]
+    levels, chances = (VECTOR_LEVELS, VECTOR_CHANCES) if dialect.for_vectors else (LEVELS, CHANCES)
+    level = rng.choices(list(levels), list(levels.values()))[0]
     stock = [level, f"-ffp-contract={'fast' if dialect.fused else 'off'}"]
-    stock += [flag for flag, chance in CHANCES.items() if rng.random() < chance]
-    wanted = {"-mavx2": rng.random() < AVX2_CHANCE, "-mfma": dialect.fused}
-    stock += [flag for flag in features if wanted[flag]]
+    stock += [flag for flag, chance in chances.items() if rng.random() < chance]
+    stock += choose_features(rng, dialect, features)
+    # The seed steers the edits that `force` picks. The sections tell who uses each symbol.
+    stock += [f"-frandom-seed={seed}", "-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0
-    load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, "-fopt-info-optimized"]
+    load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, SHOW_CHANGES]
     return Options(level, forced, stock, [*stock, *load, *extra])

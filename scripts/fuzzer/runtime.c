@@ -77,6 +77,11 @@ long draw_side(void) {
   return kind < 11 ? draw(41, 140) : draw(250, 300);
 }
 
+long draw_lanes(void) {
+  const long lanes = 2L << draw(0, attempt < 8 ? 5 : 2);
+  return one_in(2) ? draw(0, 3 * lanes) : lanes * draw(1, lanes < 32 ? 5 : 2) + draw(-1, 1);
+}
+
 long traced(const char *name, long value) {
   if (TRACE)
     printf("\n  %s = %ld", name, value);

@@ -25,6 +25,7 @@ long draw(long low, long high); /* Both ends are included. */
 int one_in(long n);
 long draw_trips(void); /* For a lone loop: up to a few thousand. */
 long draw_side(void);  /* For a loop in a nest: up to a few hundred. */
+long draw_lanes(void); /* A few vectors' worth of elements, with every remainder. */
 /* Prints a value, if the runtime was compiled with -DTRACE. */
 long traced(const char *name, long value);
 

@@ -17,7 +17,7 @@ class Share:
     functions: Counter[str] = field(default_factory=Counter)
     transformed: Counter[str] = field(default_factory=Counter)
     passes: Counter[str] = field(default_factory=Counter)  # The functions that each transformed.
-    kinds: Counter[str] = field(default_factory=Counter)
+    ids: Counter[str] = field(default_factory=Counter)  # Of changes, and of their details.
 
 
 @dataclass
@@ -34,7 +34,7 @@ class Tally:
             self.shares[mode].functions += share.functions
             self.shares[mode].transformed += share.transformed
             self.shares[mode].passes += share.passes
-            self.shares[mode].kinds += share.kinds
+            self.shares[mode].ids += share.ids
         self.levels += other.levels
         self.trials += other.trials
         self.failures += other.failures
@@ -63,7 +63,9 @@ class Tally:
         for name in remarks.PASSES:
             yield f"{'  by ' + name:18}" + "".join(f"{share.passes[name]:18}" for share in shares)
         for mode in MODES:
-            yield f"{mode}: {remarks.describe(self.shares[mode].kinds)}"
+            ids = self.shares[mode].ids
+            yield f"{mode}: {remarks.describe(ids)}"
+            yield "  with " + ", ".join(f"{ids[name]} {name}" for name in remarks.DETAILS)
         yield ", ".join(f"{count} at {level}" for level, count in sorted(self.levels.items()))
         if self.stock_faults:
             yield f"{len(self.stock_faults)} wrong without the plugin too"

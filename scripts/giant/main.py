@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from support.remarks import count_kinds
+from support.remarks import SHOW_ALL, count_kinds
 
 from .shapes import SHAPES, Shape
 
@@ -77,7 +77,7 @@ def show_growth(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[
 def check_giant(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> bool:
     text = shape.text(shape.giant)
     before = compile_text(stock, text)
-    after = compile_text([*cleave, "-fopt-info-optimized-missed"], text)
+    after = compile_text([*cleave, SHOW_ALL], text)
     print(
         f"{name}: {shape.giant} take {after.seconds:.1f} s and {after.megabytes:.0f} MB;"
         f" stock takes {before.seconds:.1f} s and {before.megabytes:.0f} MB;"

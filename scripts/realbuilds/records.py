@@ -5,6 +5,8 @@ import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from support.remarks import SHOW_ALL
+
 COMPILERS = ("cc", "c++", "gcc", "g++", "gfortran")
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".f", ".f90")
 
@@ -35,7 +37,7 @@ def recording_environment(folder: Path, cross_compiler: str, remarks: bool) -> d
         "PATH": f"{folder}/bin:{os.environ['PATH']}",
         "COMPILER_SEARCH_PATH": os.environ["PATH"],
         "RECORDS": str(folder),
-        "REMARKS": "-fopt-info-optimized-missed" if remarks else "",
+        "REMARKS": SHOW_ALL if remarks else "",
     }
 
 
@@ -60,7 +62,7 @@ def collect_records(folder: Path) -> tuple[list[Compilation], str]:
     remarks: list[str] = []
     for _, record in recorded:
         with record.with_suffix(".remarks").open(errors="replace") as lines:
-            remarks += (line for line in lines if " cleave: " in line)
+            remarks += (line for line in lines if " cleave: " in line or "cleave-ids: " in line)
     discard_records(folder)
     return [compilation for compilation, _ in recorded], "".join(remarks)
 

@@ -1,58 +1,68 @@
-"""Counts the transformations that cleave reports under -fopt-info-optimized, by kind.
+"""Reads the remarks that cleave prints under -fopt-info, and counts its transformations by id.
 
 The Counters that count_kinds gives for several compilations add up, and describe prints the sum.
 """
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
+
+sys.path.append(str(Path(__file__).resolve().parents[2] / "tools"))
+
+from cleave_tools.report import advice  # noqa: E402
+
+# With -internals, a line of ids follows each remark.
+SHOW_CHANGES = "-fopt-info-optimized-internals"
+SHOW_ALL = "-fopt-info-optimized-missed-internals"
 
 
 class Kind(NamedTuple):
     pass_name: str  # The pass whose name in `disable` turns it off.
-    phrase: re.Pattern[str]  # What its remark says.
 
 
-def _clause(pattern: str) -> re.Pattern[str]:
-    """A loop's remark is a list of clauses, one for each change."""
-    return re.compile(rf"(?:^|, ){pattern}")
-
-
-KINDS = {
-    "distributed": Kind("distribute", _clause("distributed ")),
-    "reordered": Kind("distribute", _clause("reordered ")),
-    "split": Kind("distribute", _clause("split at ")),
-    "peeled": Kind("distribute", _clause("peeled ")),
-    "interchanged": Kind("distribute", _clause("interchanged ")),
-    "jammed": Kind("distribute", _clause("unrolled and jammed ")),
-    "tiled": Kind("distribute", _clause("tiled ")),
-    "versioned": Kind("distribute", _clause("versioned ")),
-    # A loop without its bounds checks, a test or a case that cannot vary, a true constant query.
-    "unchecked": Kind("fold", re.compile(r"^removed \d+ check")),
-    "folded": Kind("fold", re.compile(r"^removed (a test|the case)")),
-    "answered": Kind("fold", re.compile(r"^constant query is true")),
-    "rebased": Kind("address", re.compile(r"^shared base ")),
-}
-PASSES = tuple(dict.fromkeys(kind.pass_name for kind in KINDS.values()))
-# The kind of a remark that has none of the phrases above.
+_CHANGES = [reason for reason in advice.table() if reason.changed and not reason.retired]
+KINDS = {it.id: Kind(it.disabled_by or it.pass_name) for it in _CHANGES if not it.aside}
+# The ids that say more of a change, such as which vector operations it has.
+DETAILS = tuple(reason.id for reason in _CHANGES if reason.aside)
+PASSES = advice.PASSES
+# Stands for an id that the table of advice lacks.
 OTHER = "other"
 
-_REMARK = re.compile(r"^(?:(.*?):\d+:\d+: )?.*?optimized: +cleave: (.*?)\r?$", re.MULTILINE)
+_REMARK = re.compile(
+    r"^(?:(.*?):\d+:\d+: )?.*?(optimized|missed): +cleave: (.*?)\r?$(?:\ncleave-ids: (.*))?",
+    re.MULTILINE,
+)
 
 
 class Remark(NamedTuple):
     file: str  # Empty if GCC gave no location.
     text: str
+    ids: tuple[str, ...]
 
     @property
     def kinds(self) -> list[str]:
-        return [name for name, kind in KINDS.items() if kind.phrase.search(self.text)] or [OTHER]
+        return [it if it in KINDS else OTHER for it in self.ids if it not in DETAILS]
+
+    @property
+    def details(self) -> list[str]:
+        return [it for it in self.ids if it in DETAILS]
 
 
-def find_remarks(output: str) -> Iterator[Remark]:
-    """Cleave's `optimized` remarks in OUTPUT, which may hold any other text too."""
-    return (Remark(*match) for match in _REMARK.findall(output))
+def _released_ids(changed: bool, text: str) -> tuple[str, ...]:
+    """Release 0.1 prints no ids, and no remark names its pass."""
+    # Loops come last, since a user's name in another remark may look like one of their clauses.
+    found = (advice.released_ids(name, changed, text) for name in reversed(PASSES))
+    return next(filter(None, found), (OTHER,))
+
+
+def find_remarks(output: str, changed: bool = True) -> Iterator[Remark]:
+    """Cleave's changes, or else its refusals, in OUTPUT, which may hold any other text too."""
+    for file, label, text, ids in _REMARK.findall(output):
+        if (label == "optimized") == changed:
+            yield Remark(file, text, tuple(ids.split()) or _released_ids(changed, text))
 
 
 def count_kinds(output: str) -> Counter[str]:

@@ -18,7 +18,7 @@ from campaigns.build import Build, Program, Stage, Workspace  # noqa: E402
 from campaigns.comparison import Comparison  # noqa: E402
 from campaigns.corpus import own_program  # noqa: E402
 from campaigns.options import ALL_PASSES, FAULTS, OPTIONS  # noqa: E402
-from support.remarks import PASSES, count_passes  # noqa: E402
+from support.remarks import PASSES, SHOW_CHANGES, count_passes  # noqa: E402
 
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build" / "cleave.so")).resolve()
 NAME, *CC_OPTIONS = shlex.split(os.environ.get("CLEAVE_TEST_CC", "gcc"))
@@ -48,7 +48,7 @@ class OptionsTest(unittest.TestCase):
         return self.workspace.execute(Stage.RUNNING, command).stdout
 
     def build(self, program: Program, *flags: str) -> Build:
-        plugin = [f"-fplugin={PLUGIN}", "-fopt-info-optimized", *flags]
+        plugin = [f"-fplugin={PLUGIN}", SHOW_CHANGES, *flags]
         return Build(self.workspace, program, plugin)
 
     def test_each_option(self) -> None:

@@ -30,8 +30,8 @@ exec gcc $source "$@" -O0
 """
 
 
-def remark(text: str) -> str:
-    return f"echo 'loop_1_0:3:1: optimized: cleave: {text}' >&2"
+def remark(ids: str) -> str:
+    return rf"printf 'loop_1_0:3:1: optimized: cleave: changed\ncleave-ids: {ids}\n' >&2"
 
 
 class FuzzTest(unittest.TestCase):
@@ -57,6 +57,17 @@ class FuzzTest(unittest.TestCase):
         status, output = self.fuzz("--sanitize", "--functions", "60")
         self.assertEqual(status, 0, output)
         self.assertRegex(output, r"60 functions, 0 transformed, \d{3} trials, 0 failed")
+
+    def test_aimed_programs_have_no_undefined_behaviour(self) -> None:
+        aliasing = ["mixed_types", "punned", "restricted"]
+        for names in [
+            [*aliasing, "guarded_invariant", "conditionally_set", "small_array"],
+            ["lanes"],
+        ]:
+            chosen = (f"--generator={name}" for name in names)
+            status, output = self.fuzz("--sanitize", "--functions", "40", *chosen)
+            self.assertEqual(status, 0, output)
+            self.assertRegex(output, r"40 functions, 0 transformed, \d{3} trials, 0 failed")
 
     def test_a_wrong_result_is_saved_alone_and_can_be_reproduced(self) -> None:
         harm = r"sed -i '/^void moving_bound_1_1/,/^}/s/0\.5f/0.4999999f/' harmed.c"
@@ -109,10 +120,10 @@ class FuzzTest(unittest.TestCase):
         self.assertIn("1 failed", output)
 
     def test_remarks_are_counted_by_kind(self) -> None:
-        harm = remark("distributed into 2 loops, reordered the statements")
+        harm = remark("distributed reordered guarded")
         status, output = self.fuzz("--generator", "loop", "--min-transformed", "33", harm=harm)
         self.assertEqual(status, 0, output)
-        self.assertIn("force: 1 distributed, 1 reordered, 0 split", output)
+        self.assertRegex(output, r"force: 1 distributed, .*1 reordered.*\n  with .*1 guarded")
         self.assertIn("default: 0 distributed", output)
         self.assertRegex(output, r"\nloop +0 of 0 +1 of 3\n")
 
@@ -123,16 +134,38 @@ class FuzzTest(unittest.TestCase):
         self.assertIn("fewer than 2% of the functions under force were transformed", output)
 
     def test_a_required_kind_must_occur(self) -> None:
-        harm = remark("distributed into 2 loops")
+        harm = remark("distributed")
         required = ["--require", "distributed", "jammed"]
         status, output = self.fuzz("--generator", "loop", *required, harm=harm)
         self.assertEqual(status, 1, output)
-        self.assertIn("FAIL: nothing was jammed", output)
+        self.assertIn("FAIL: 1 of each were required, but there were 0 jammed\n", output)
+
+    def test_a_required_kind_must_occur_often_enough(self) -> None:
+        harm = f"{remark('distributed guarded')} && {remark('distributed')}"
+        required = ["--require", "distributed", "guard*", "--at-least", "2"]
+        status, output = self.fuzz("--generator", "loop", *required, harm=harm)
+        self.assertEqual(status, 1, output)
+        self.assertIn("FAIL: 2 of each were required, but there were 1 guarded\n", output)
+
+    def test_a_new_warning_or_symbol_is_a_failure_and_can_be_reproduced(self) -> None:
+        for added, cause in [
+            ("if (n == 9999) observe(1 << 40);", "a warning"),
+            ("if (n == 9999) __builtin_puts((char *)a);", "the symbol puts"),
+        ]:
+            with self.subTest(cause):
+                harm = f"sed -i '/^void moving_bound_1_1.*{{$/a {added}' harmed.c"
+                status, output = self.fuzz("--generator", "moving_bound", harm=harm)
+                self.assertEqual(status, 1, output)
+                self.assertIn(f"FAIL: seed 1, moving_bound_1_1: the plugin adds {cause}", output)
+                self.assertIn("1 failed", output)
+                script = self.directory / "found" / "moving_bound_1_1" / "reproduce"
+                self.assertEqual(subprocess.run(script, capture_output=True).returncode, 1)
 
     def test_bad_arguments_are_explained(self) -> None:
         for arguments, message in [
             (["--plugin", "absent.so"], "there is no plugin absent.so"),
             (["--generator", "nests"], "checked_nest"),
+            (["--require", "tilted"], "matches none of distributed, "),
             (["--batches", "0"], "at least 1"),
             (["--board", "m0"], "cortex-m0"),
             (["--cc", "absent-cc"], "absent-cc"),

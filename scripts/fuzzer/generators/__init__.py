@@ -5,19 +5,24 @@ from typing import NamedTuple
 from ..case import Dialect, Generator
 from . import (
     addresses,
+    aliasing,
     fortran,
     fused,
+    guarded,
     idioms,
+    lanes,
     loops,
     moving_bounds,
     nests,
     relations,
     reused_storage,
+    small_arrays,
     vectors,
 )
 
 C = Dialect("kernel.c")
 FUSED_C = Dialect("kernel.c", fused=True)
+VECTOR_C = Dialect("kernel.c", for_vectors=True)
 CXX = Dialect("kernel.cc", prelude=vectors.PRELUDE, libraries=("-lstdc++",))
 FORTRAN = Dialect("kernel.f90", libraries=("-lgfortran",))
 
@@ -54,4 +59,14 @@ SMALL = {
     "small_relations": Entry(relations.generate_small, 3),
     "small_address": Entry(addresses.generate_small, 4),
 }
-GENERATORS = USUAL | SMALL
+# Each aims at one thing that the passes assume, or at one part of them. These too must be named.
+AIMED = {
+    "mixed_types": Entry(aliasing.generate_mixed, 1),
+    "punned": Entry(aliasing.generate_punned, 1),
+    "restricted": Entry(aliasing.generate_restricted, 1),
+    "guarded_invariant": Entry(guarded.generate_invariant, 1),
+    "conditionally_set": Entry(guarded.generate_variable, 1),
+    "small_array": Entry(small_arrays.generate, 1),
+    "lanes": Entry(lanes.generate, 6, VECTOR_C),
+}
+GENERATORS = USUAL | SMALL | AIMED
