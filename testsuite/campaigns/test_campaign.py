@@ -20,7 +20,7 @@ COMPILER = """#!/bin/sh
 for word; do
   shift
   case $word in
-    -fplugin=*) set -- "$@" -DPLUGIN=1; printf 'optimized: cleave: x\\ncleave-ids: split\\n' >&2 ;;
+    -fplugin=*) set -- "$@" -DPLUGIN=1; printf 'optimized: cleave: x\\ncleave-ids: peeled\\n' >&2 ;;
     -fplugin-arg-cleave-force) set -- "$@" -DFORCE=1 ;;
     *) set -- "$@" "$word" ;;
   esac
