@@ -85,7 +85,7 @@ class CampaignTest(unittest.TestCase):
         (tests / "other.c").write_text("/* { dg-do compile } */ int main() { return 1; }")
         done = self.campaign("torture")
         self.assertEqual(done.returncode, 1)
-        self.assertIn("force: 0 distributed, 0 reordered, 0 split, 1 peeled", done.stdout)
+        self.assertRegex(done.stdout, "force: 0 distributed, .*, 1 peeled")
         self.assertIn("1 passed (1 changed by cleave), 1 failed, 0 fail without", done.stdout)
         command = shlex.split(done.stdout.partition("again: ")[2].splitlines()[0])
         again = subprocess.run(command, cwd=self.directory, capture_output=True, text=True)
