@@ -23,7 +23,7 @@ compiler_riscv := riscv64-unknown-elf-gcc
 compiler_aarch64 := aarch64-linux-gnu-gcc-12
 
 OTHER_PLUGINS := $(addprefix plugin-,$(NATIVE_GCCS) $(CROSS_GCCS))
-.PHONY: $(OTHER_PLUGINS) cross-plugins check-matrix run-matrix check-kernels
+.PHONY: $(OTHER_PLUGINS) cross-plugins check-matrix run-matrix check-kernels bench-dsp
 
 # These plugins are for tests, so they are built the quickest way.
 $(OTHER_PLUGINS): plugin-%: $(PURE_OBJECTS)
@@ -56,3 +56,7 @@ run-matrix: $(filter $(OTHER_PLUGINS),$(foreach name,$(MATRIX),plugin-$(call fol
 # "scripts/check-kernels --help" lists what KERNELFLAGS may hold.
 check-kernels: $(addprefix plugin-,$(CROSS_GCCS))
 	@scripts/check-kernels --build $(BUILD) --jobs $(JOBS) $(KERNELFLAGS)
+
+# "scripts/bench-dsp --help" lists what DSPFLAGS may hold.
+bench-dsp: plugin-arm plugin-riscv
+	@scripts/bench-dsp --build $(BUILD) --jobs $(JOBS) $(DSPFLAGS)

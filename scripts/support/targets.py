@@ -28,6 +28,7 @@ class Target:
     # RAM that nothing else uses, to stand for device registers. None under Linux, where a test maps
     # its own.
     device: int | None = None
+    clang_flags: tuple[str, ...] = ()  # Select the same processor and ABI in Clang.
 
     @property
     def cc(self) -> list[str]:
@@ -68,6 +69,7 @@ def read_board(path: Path) -> Target:
         emulator=info["sim"] + info.get("sim,options", ()),
         plugin_folder=info["cleave,plugin_folder"][0],
         device=int(info["cleave,device"][0], 0) if "cleave,device" in info else None,
+        clang_flags=info.get("cleave,clang", ()),
     )
 
 

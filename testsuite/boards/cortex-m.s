@@ -12,6 +12,9 @@ vectors:
 	.word reset
 	.word fault			@ NMI
 	.word fault			@ HardFault, to which the other faults escalate.
+	.fill 11, 4, 0
+	.weak systick
+	.word systick
 
 	.text
 	.thumb_func
