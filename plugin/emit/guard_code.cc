@@ -109,8 +109,8 @@ private:
   profile_probability likelihood_ = is_profile_measured()
                                         ? profile_probability::even()
                                         : profile_probability::guessed_always().apply_scale(9, 20);
-  tree wide_ = long_long_integer_type_node;
-  tree unsigned_wide_ = long_long_unsigned_type_node;
+  tree wide_ = inputs_.wide_type();
+  tree unsigned_wide_ = unsigned_type_for(wide_);
 };
 
 } // namespace

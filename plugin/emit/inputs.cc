@@ -122,15 +122,28 @@ tree Inputs::address_of(tree base) {
   return build_fold_addr_expr(base);
 }
 
+tree Inputs::wide_type() const {
+  return build_nonstandard_integer_type(lifted_.nest.arithmetic.bits, 0);
+}
+
+tree Inputs::quotient(const Symbol &derived) {
+  tree type = wide_type();
+  if (const int shift = tree_log2(constant(type, derived.divisor));
+      shift >= 0 && Integer::power_of_two(shift) == derived.divisor)
+    return builder_.build(RSHIFT_EXPR, type, evaluate(derived.dividend, type),
+                          build_int_cst(integer_type_node, shift));
+  type = build_nonstandard_integer_type(lifted_.nest.arithmetic.division_bits, 0);
+  return builder_.build(FLOOR_DIV_EXPR, type, evaluate(derived.dividend, type),
+                        constant(type, derived.divisor));
+}
+
 tree Inputs::symbol(Variable variable) {
   if (const auto found = symbols_.find(variable); found != symbols_.end())
     return found->second;
   return symbols_[variable] = at_home([&] {
            const Symbol &it = lifted_.nest.symbols[variable];
            if (it.kind == Symbol::Kind::Derived)
-             return builder_.build(FLOOR_DIV_EXPR, long_long_integer_type_node,
-                                   evaluate(it.dividend, long_long_integer_type_node),
-                                   constant(long_long_integer_type_node, it.divisor));
+             return quotient(it);
            const Input &input = lifted_.inputs.at(variable);
            if (!input.minus)
              return at_entry(input.value);
@@ -142,6 +155,10 @@ tree Inputs::symbol(Variable variable) {
 
 tree Inputs::evaluate(const Polynomial &polynomial, tree type,
                       const std::function<tree(LoopId)> &counter) {
+  // GCC would simplify signed arithmetic on the ground that it does not overflow, and
+  // -Wstrict-overflow would tell the user so.
+  if (!TYPE_UNSIGNED(type) && !lifted_.nest.loops_in(polynomial))
+    return builder_.convert(type, evaluate(polynomial, unsigned_type_for(type)));
   tree sum = build_zero_cst(type);
   for (const auto &[monomial, coefficient] : polynomial.terms()) {
     if (monomial.empty())

@@ -29,9 +29,12 @@ public:
                 const std::function<tree(LoopId)> &counter = {});
   // The run-time value of input VARIABLE, in a type that holds it.
   tree symbol(Variable variable);
+  // The signed type in which the guard computes.
+  tree wide_type() const;
 
 private:
   tree repeat(gimple *stmt);
+  tree quotient(const Symbol &derived);
   tree detached(tree value);
   template <typename Make> tree at_home(Make make) {
     return home_ ? builder_.within(home_, make) : make();

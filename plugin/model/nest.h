@@ -57,6 +57,10 @@ struct Access {
   ObjectId object = none; // The address counts from this invariant base; none if it is opaque.
   Polynomial offset;      // In bytes.
   Integer size;
+  // What the source says of the bytes: the type by which they may be read (0 for any), and the
+  // power of two that divides their address. A copy of the access says the same.
+  int alias_set = 0;
+  unsigned alignment = 1;
   // Two accesses to one object meet when all subscripts are equal, the last to within `extent`.
   std::vector<Affine> subscripts;
   Integer extent = 1;
@@ -110,6 +114,14 @@ struct Statement {
   std::vector<StatementId> inputs() const;
 };
 
+// The integer arithmetic that the target does without calling a library, which a kernel or firmware
+// may lack.
+struct Arithmetic {
+  unsigned bits = 64;          // Of a sum or a product.
+  unsigned division_bits = 64; // Of a quotient; 0 if it has no division.
+  bool multiplies = true;
+};
+
 struct Nest {
   std::vector<Symbol> symbols; // By Variable.
   std::vector<Loop> loops;     // Each after its parent. Several may be outermost.
@@ -120,6 +132,7 @@ struct Nest {
   std::vector<std::vector<bool>> conflicts;
   unsigned variables = 0;
   unsigned address_bits = 64;
+  Arithmetic arithmetic;
 
   IdRange<LoopId> loop_ids() const { return IdRange<LoopId>(loops.size()); }
   IdRange<StatementId> statement_ids() const { return IdRange<StatementId>(statements.size()); }

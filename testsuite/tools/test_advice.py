@@ -55,7 +55,7 @@ class AdviceTest(unittest.TestCase):
     def test_the_plugin_has_every_id_of_the_table(self) -> None:
         texts = {text for code in sources() for text in literals(code)}
         ids = {row["id"] for row in CURRENT if "handles" not in row}
-        if "call-has-effects" not in texts:  # The loop pass gives no ids yet.
+        if "guarded" not in texts:  # The planner gives no ids yet.
             ids -= {row["id"] for side in TABLE.values() for row in side["distribute"]}
         self.assertEqual(ids - texts, set(), "mark these `retired`, and run `make docs-remarks`")
 

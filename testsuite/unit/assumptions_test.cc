@@ -81,7 +81,7 @@ TEST(Guard, BoundsFactorsBeforeItMultipliesThem) {
     EXPECT_EQ((*guard)[i].kind, GuardTerm::Kind::Bounded);
     largest *= std::max(abs((*guard)[i].least), (*guard)[i].most);
   }
-  EXPECT_LE(largest, Integer::power_of_two(guard_value_bits));
+  EXPECT_LE(largest, Integer::power_of_two(guard_value_bits(built.nest)));
   EXPECT_EQ(guard->back().value, product.value);
 }
 

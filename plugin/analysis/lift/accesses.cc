@@ -1,6 +1,7 @@
 #include "analysis/lift/accesses.h"
 
 #include "analysis/lift/alias.h"
+#include "gcc/integers.h"
 #include "gcc/remarks.h"
 
 namespace cleave {
@@ -34,7 +35,8 @@ std::optional<Access::Reach> reach_of(Lifted &lifted, Forms &forms, Conditions &
                                       gimple *stmt) {
   constexpr unsigned widest_bits = 20;
   tree reference = reference_of(stmt);
-  if (TREE_CODE(reference) != MEM_REF || !lifted.region.defines(TREE_OPERAND(reference, 0)))
+  if (TREE_CODE(reference) != MEM_REF || TREE_CODE(TREE_OPERAND(reference, 1)) != INTEGER_CST ||
+      !lifted.region.defines(TREE_OPERAND(reference, 0)))
     return std::nullopt;
   const auto *sum = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(TREE_OPERAND(reference, 0)));
   if (!sum || gimple_assign_rhs_code(sum) != POINTER_PLUS_EXPR ||
@@ -46,7 +48,7 @@ std::optional<Access::Reach> reach_of(Lifted &lifted, Forms &forms, Conditions &
       lifted.nest.loops_in(table->value) || !conditions.meet(table->needs, false))
     return std::nullopt;
   const Polynomial origin =
-      table->value + Polynomial(mem_ref_offset(reference).force_shwi().to_constant());
+      table->value + Polynomial(signed_integer_of(TREE_OPERAND(reference, 1)));
   return Access::Reach{
       object_number(lifted, table->base), origin + Polynomial(bounds->first.to_shwi()),
       origin + Polynomial(bounds->second.to_shwi() + int_size_in_bytes(TREE_TYPE(reference)))};
@@ -67,6 +69,10 @@ Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple 
   tree reference = reference_of(stmt);
   Access access;
   access.size = long{int_size_in_bytes(TREE_TYPE(reference))};
+  access.alias_set = get_deref_alias_set(reference_alias_ptr_type(reference));
+  access.alignment = std::min(get_object_alignment(reference),
+                              TYPE_ALIGN(TYPE_MAIN_VARIANT(TREE_TYPE(reference)))) /
+                     BITS_PER_UNIT;
   if (contains_bitfld_component_ref_p(reference) || TREE_CODE(reference) == BIT_FIELD_REF)
     return access;
   const MaybeForm address = forms.address(reference, gimple_bb(stmt));

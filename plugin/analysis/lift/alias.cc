@@ -28,6 +28,61 @@ private:
   tree build_address() const { return build1(ADDR_EXPR, ptr_type_node, base); }
 };
 
+// The pointer from which DEFINITION gets its own by moving or copying it; null if there is none.
+tree moved_pointer(const gimple *definition) {
+  if (!is_gimple_assign(definition) || gimple_vuse(definition))
+    return NULL_TREE;
+  tree operand = gimple_assign_rhs1(definition);
+  if (TREE_CODE(operand) == ADDR_EXPR) {
+    tree base = get_base_address(TREE_OPERAND(operand, 0));
+    return base && TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : operand;
+  }
+  const tree_code code = gimple_assign_rhs_code(definition);
+  const bool moves = code == POINTER_PLUS_EXPR || code == SSA_NAME || CONVERT_EXPR_CODE_P(code);
+  return moves && POINTER_TYPE_P(TREE_TYPE(operand)) ? operand : NULL_TREE;
+}
+
+// What a pointer is based on, in the sense of `restrict`, over all iterations of a nest.
+struct Ancestry {
+  Ancestry(const Region &region, tree pointer) {
+    std::vector<tree> pending{pointer};
+    std::set<tree> seen;
+    while (!pending.empty()) {
+      tree value = pending.back();
+      pending.pop_back();
+      if (!seen.insert(value).second)
+        continue;
+      gimple *definition = region.defines(value) ? SSA_NAME_DEF_STMT(value) : nullptr;
+      if (auto *phi = safe_dyn_cast<gphi *>(definition)) {
+        if (gimple_bb(phi) == gimple_bb(phi)->loop_father->header)
+          carried.insert(value);
+        for (unsigned i = 0; i < gimple_phi_num_args(phi); i++)
+          pending.push_back(gimple_phi_arg_def(phi, i));
+      } else if (tree moved = definition ? moved_pointer(definition) : NULL_TREE) {
+        pending.push_back(moved);
+      } else {
+        origins++;
+      }
+    }
+  }
+
+  std::set<tree> carried; // The pointers that a loop hands on, of those that it comes from.
+  unsigned origins = 0;
+};
+
+// Whether pointers A and B cannot have traded roles between iterations. They do when a tail
+// recursion, whose `restrict` parameters are new in each call, has become a loop:
+//
+//   void f(int *restrict to, int *restrict from) { ...; f(to + 1, to); }
+bool keep_their_roles(const Region &region, tree a, tree b) {
+  const Ancestry first(region, a);
+  const Ancestry second(region, b);
+  const auto steady = [](const Ancestry &it) { return it.carried.empty() || it.origins == 1; };
+  return steady(first) && steady(second) &&
+         std::none_of(first.carried.begin(), first.carried.end(),
+                      [&](tree pointer) { return second.carried.count(pointer); });
+}
+
 // A restrict clique that came with an inlined call holds within one call only, so it is trusted
 // only if that call encloses the whole nest.
 bool restrict_separates(const Region &region, tree a, tree b) {
@@ -35,10 +90,10 @@ bool restrict_separates(const Region &region, tree a, tree b) {
   if (!clique || clique != MR_DEPENDENCE_CLIQUE(b) ||
       MR_DEPENDENCE_BASE(a) == MR_DEPENDENCE_BASE(b))
     return false;
+  bool encloses = clique == 1;
   for (const class loop *loop = region.root; loop; loop = loop_outer(loop))
-    if (loop->owned_clique == clique)
-      return true;
-  return clique == 1;
+    encloses |= loop->owned_clique == clique;
+  return encloses && keep_their_roles(region, TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
 }
 
 } // namespace

@@ -56,16 +56,17 @@ public:
         return uncounted(id);
     for (const Event &event : region_.events)
       if (event.kind == Event::Kind::Check && !always_passes(event))
-        return Refusal{"the check" + at_line(test_on(event.taken)) +
-                       " cannot be decided before the loop"};
+        return Refusal{"check-depends-on-data", "the check" + at_line(test_on(event.taken)) +
+                                                    " cannot be decided before the loop"};
     return std::nullopt;
   }
 
 private:
   Refusal uncounted(LoopId id) const {
-    return {(id ? "the number of iterations of the loop" + at_line(test_on(region_.loops[id].exit))
-                : "its number of iterations") +
-            std::string(" cannot be computed beforehand")};
+    return Refusal{"not-countable", (id ? "the number of iterations of the loop" +
+                                              at_line(test_on(region_.loops[id].exit))
+                                        : "its number of iterations") +
+                                        std::string(" cannot be computed beforehand")};
   }
 
   gphi *tested_counter(LoopId id) const {

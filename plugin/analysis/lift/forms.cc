@@ -24,6 +24,10 @@ Polynomial reduced(const Polynomial &value, unsigned bits) {
 
 bool is_integer(tree type) { return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= 64; }
 
+bool is_pointer(tree type) {
+  return POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type)));
+}
+
 // If JOIN computes `x != 0 ? x : 1`, the edge on which it takes x, and x.
 std::pair<edge, tree> stride_defaulting_to_one(basic_block join) {
   const gcond *test = test_ending(get_immediate_dominator(CDI_DOMINATORS, join));
@@ -54,7 +58,7 @@ Integer most_of(tree type) { return integer_of(wi::max_value(type), TYPE_SIGN(ty
 
 MaybeForm Forms::of(tree expression, basic_block block) {
   tree type = TREE_TYPE(expression);
-  if (!is_integer(type) && !POINTER_TYPE_P(type))
+  if (!is_integer(type) && !is_pointer(type))
     return std::nullopt;
   const tree_code code = TREE_CODE(expression);
   if (code == SSA_NAME)
@@ -215,7 +219,7 @@ MaybeForm Forms::at_exit(tree value, LoopId loop) {
 MaybeForm Forms::step(gphi *phi) {
   class loop *loop = gimple_bb(phi)->loop_father;
   tree type = TREE_TYPE(gimple_phi_result(phi));
-  if (!is_integer(type) && !POINTER_TYPE_P(type))
+  if (!is_integer(type) && !is_pointer(type))
     return std::nullopt;
   tree evolution = analyze_scalar_evolution(loop, gimple_phi_result(phi));
   if (TREE_CODE(evolution) != POLYNOMIAL_CHREC || get_chrec_loop(evolution) != loop)
@@ -391,7 +395,8 @@ MaybeForm Forms::address(tree reference, basic_block block) {
     return std::nullopt;
 
   MaybeForm form;
-  if (TREE_CODE(base) == MEM_REF) {
+  // The offset of a MEM_REF may depend on the length of the target's vectors.
+  if (TREE_CODE(base) == MEM_REF && TREE_CODE(TREE_OPERAND(base, 1)) == INTEGER_CST) {
     form = of(TREE_OPERAND(base, 0), block);
     if (form)
       form->value += Polynomial(integer_of(TREE_OPERAND(base, 1)));

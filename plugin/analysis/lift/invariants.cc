@@ -1,6 +1,7 @@
 #include "analysis/lift/invariants.h"
 
 #include "analysis/lift/alias.h"
+#include "analysis/lift/undefined.h"
 
 namespace cleave {
 
@@ -18,7 +19,7 @@ bool Invariants::known(tree value, bool at_first) {
   if (TREE_CODE(value) != SSA_NAME)
     return is_gimple_min_invariant(value);
   if (!region_.defines(value))
-    return !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value) && !ssa_undefined_value_p(value, false);
+    return !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value) && !may_be_undefined(region_, value);
   gimple *definition = SSA_NAME_DEF_STMT(value);
   if (!region_.find(gimple_bb(definition)))
     return false;

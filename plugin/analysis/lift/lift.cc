@@ -4,6 +4,7 @@
 #include "analysis/lift/bounds.h"
 #include "analysis/lift/screen.h"
 #include "analysis/lift/statements.h"
+#include "analysis/lift/undefined.h"
 #include "analysis/lift/walk.h"
 
 namespace cleave {
@@ -18,6 +19,27 @@ unsigned iterations_to_peel(const Region &region) {
   return count;
 }
 
+// Divisors are constants, so where GCC optimizes for speed the high half of a product will do.
+bool has_division(tree word) {
+  return target_supports_op_p(word, TRUNC_DIV_EXPR, optab_default) ||
+         (optimize_function_for_speed_p(cfun) &&
+          target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default));
+}
+
+Arithmetic inline_arithmetic() {
+  constexpr unsigned wide = 64;
+  constexpr unsigned narrow = 32;
+  const unsigned word_bits = BITS_PER_WORD < wide ? narrow : wide;
+  tree word = build_nonstandard_integer_type(word_bits, 1);
+  Arithmetic arithmetic;
+  arithmetic.multiplies = target_supports_op_p(word, MULT_EXPR, optab_default);
+  // A product of two words is made of the high and low halves of products of one.
+  arithmetic.bits =
+      target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default) ? wide : word_bits;
+  arithmetic.division_bits = has_division(word) ? word_bits : 0;
+  return arithmetic;
+}
+
 } // namespace
 
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
@@ -26,9 +48,12 @@ MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
   Invariants invariants(lifted.region);
   if (MaybeRefusal refusal = walk_region(lifted.region, invariants, options.remove_checks))
     return refusal;
+  if (MaybeRefusal refusal = screen_undefined_values(lifted.region))
+    return refusal;
   if (!options.reorder && !lifted.region.checks)
-    return Refusal{"distribution is turned off"};
+    return Refusal{"distribution-off", "distribution is turned off"};
   lifted.nest.address_bits = TYPE_PRECISION(sizetype);
+  lifted.nest.arithmetic = inline_arithmetic();
   lifted.peeled = options.reorder ? iterations_to_peel(lifted.region) : 0;
 
   Forms forms(lifted, invariants);

@@ -1,5 +1,6 @@
 #include "analysis/lift/screen.h"
 
+#include "analysis/lift/alias.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/target.h"
@@ -8,8 +9,8 @@ namespace cleave {
 namespace {
 
 Refusal past_limit(Limit limit, const std::string &what) {
-  return {"it has more than " + std::to_string(limit_of(limit)) + " " + what + " (limit " +
-          limit_name(limit) + ")"};
+  return Refusal{"past-limit", "it has more than " + std::to_string(limit_of(limit)) + " " + what +
+                                   " (limit " + limit_name(limit) + ")"};
 }
 
 struct Size {
@@ -20,7 +21,7 @@ MaybeRefusal screen_size(const Size &size) {
   if (size.depth > limit_of(Limit::NestDepth))
     return past_limit(Limit::NestDepth, "levels of loops");
   if (size.loops > most_loops)
-    return Refusal{"it has more than " + counted(most_loops, "loop")};
+    return Refusal{"too-large", "it has more than " + counted(most_loops, "loop")};
   if (size.accesses > limit_of(Limit::LoopAccesses))
     return past_limit(Limit::LoopAccesses, "memory accesses");
   if (size.statements > limit_of(Limit::LoopStatements))
@@ -33,58 +34,131 @@ MaybeRefusal screen_loop(const class loop *loop, unsigned depth, Size &size) {
   size.depth = std::max(size.depth, depth);
   if (loop->safelen || loop->simduid || loop->force_vectorize || loop->dont_vectorize ||
       loop->unroll || loop->in_oacc_kernels_region)
-    return Refusal{"a pragma already says how to compile it"};
+    return Refusal{"has-pragma", "a pragma already says how to compile it"};
   for (const class loop *inner = loop->inner; inner; inner = inner->next)
     if (MaybeRefusal refusal = screen_loop(inner, depth + 1, size))
       return refusal;
   return std::nullopt;
 }
 
+// Whether GCC may unroll a loop around CALL completely, and so make an argument a constant.
+bool unrolling_may_fix_argument(const gcall *call) {
+  bool varies = false;
+  for (unsigned i = 0; i < gimple_call_num_args(call); i++)
+    varies |= TREE_CODE(gimple_call_arg(call, i)) == SSA_NAME &&
+              INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(call, i)));
+  for (class loop *loop = gimple_bb(call)->loop_father; varies && loop_outer(loop);
+       loop = loop_outer(loop))
+    if (const HOST_WIDE_INT most = max_loop_iterations_int(loop);
+        loop->unroll || (most >= 0 && most <= param_max_completely_peel_times))
+      return true;
+  return false;
+}
+
+MaybeRefusal screen_callee(const gcall *call, tree callee) {
+  const auto name = [&] { return "'" + tree_text(callee) + "'" + at_line(call); };
+  // A clone need not round as the function does, so neither a new use of it nor a lost one is safe.
+  if (lookup_attribute("omp declare simd", DECL_ATTRIBUTES(callee)))
+    return Refusal{"simd-clone", name() + " has a SIMD clone, whose results may differ"};
+  if (fndecl_built_in_p(callee, BUILT_IN_MD) && unrolling_may_fix_argument(call))
+    return Refusal{"builtin-needs-literal",
+                   name() + " may need the constant that unrolling would give it"};
+  return std::nullopt;
+}
+
 MaybeRefusal screen_call(const gcall *call) {
+  tree callee = gimple_call_fndecl(call);
   const int flags = gimple_call_flags(call);
   bool plain = (flags & ECF_CONST) && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN)) &&
                !gimple_vuse(call) && !gimple_call_chain(call);
   if (gimple_call_internal_p(call))
     plain &= direct_internal_fn_p(gimple_call_internal_fn(call));
   if (plain)
-    return std::nullopt;
-  tree callee = gimple_call_fndecl(call);
-  return Refusal{"the call" + (callee ? " to '" + tree_text(callee) + "'" : "") + at_line(call) +
-                 " may use memory or have other effects"};
+    return callee ? screen_callee(call, callee) : std::nullopt;
+  return Refusal{"call-has-effects", "the call" +
+                                         (callee ? " to '" + tree_text(callee) + "'" : "") +
+                                         at_line(call) + " may use memory or have other effects"};
 }
 
 MaybeRefusal screen_arithmetic(const gimple *stmt, tree type) {
   if (FLOAT_TYPE_P(type) && (flag_rounding_math || flag_signaling_nans))
     return Refusal{
+        "strict-arithmetic",
         "-frounding-math and -fsignaling-nans fix the order of floating-point operations"};
   if (FLOAT_TYPE_P(type) && has_excess_precision())
-    return Refusal{"storing a floating-point value in a buffer would round it on this target"};
+    return Refusal{"excess-precision",
+                   "storing a floating-point value in a buffer would round it on this target"};
   if (ANY_INTEGRAL_TYPE_P(type) && TYPE_OVERFLOW_TRAPS(type))
-    return Refusal{"-ftrapv makes the arithmetic" + at_line(stmt) + " trap in a fixed order"};
+    return Refusal{"strict-arithmetic",
+                   "-ftrapv makes the arithmetic" + at_line(stmt) + " trap in a fixed order"};
   if (!is_gimple_reg_type(type))
-    return Refusal{"the statement" + at_line(stmt) + " copies a whole aggregate"};
+    return Refusal{"aggregate-copy", "the statement" + at_line(stmt) + " copies a whole aggregate"};
   if (!tree_fits_uhwi_p(TYPE_SIZE_UNIT(type)) || variably_modified_type_p(type, NULL_TREE))
-    return POINTER_TYPE_P(type) ? MaybeRefusal()
-                                : Refusal{"the value" + at_line(stmt) + " has no fixed size"};
+    return POINTER_TYPE_P(type)
+               ? MaybeRefusal()
+               : Refusal{"aggregate-copy", "the value" + at_line(stmt) + " has no fixed size"};
   return std::nullopt;
+}
+
+// Whether GCC vectorizes floating point, unasked, for a unit that takes subnormals as zero.
+bool vector_unit_flushes() {
+#if defined TARGET_HAVE_MVE_FLOAT
+  return TARGET_HAVE_MVE_FLOAT;
+#elif defined TARGET_ALTIVEC
+  return TARGET_ALTIVEC && !TARGET_VSX;
+#else
+  return false;
+#endif
+}
+
+// Whether STMT could have other bits in a vector than in a scalar. Copies keep theirs.
+bool may_flush_subnormals(const gimple *stmt) {
+  if (!vector_unit_flushes() || flag_unsafe_math_optimizations || gimple_assign_single_p(stmt) ||
+      (vectorizer_turned_off() && !flag_tree_slp_vectorize))
+    return false;
+  for (unsigned i = 0; i < gimple_num_ops(stmt); i++)
+    if (tree operand = gimple_op(stmt, i); operand && TREE_CODE(operand) == SSA_NAME) {
+      tree type = TREE_TYPE(operand);
+      type = TREE_CODE(type) == COMPLEX_TYPE ? TREE_TYPE(type) : type;
+      if (SCALAR_FLOAT_TYPE_P(type) && vector_type_for(type))
+        return true;
+    }
+  return false;
+}
+
+// An address in another space says nothing of overlap, and GCC's gathers lose the space.
+bool is_in_named_address_space(tree reference) {
+  tree base = get_base_address(reference);
+  return !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(reference))) ||
+         !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(base))) ||
+         (TREE_CODE(base) == MEM_REF &&
+          !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(TREE_OPERAND(base, 0))))));
 }
 
 MaybeRefusal screen_statement(gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_ASM)
-    return Refusal{"the asm statement" + at_line(stmt) + " must keep its order"};
+    return Refusal{"volatile-or-asm", "the asm statement" + at_line(stmt) + " must keep its order"};
   if (gimple_code(stmt) == GIMPLE_SWITCH)
-    return Refusal{"it has a switch" + at_line(stmt)};
+    return Refusal{"has-switch", "it has a switch" + at_line(stmt)};
   if (!is_gimple_assign(stmt) && !is_gimple_call(stmt) && gimple_code(stmt) != GIMPLE_COND)
-    return Refusal{"the statement" + at_line(stmt) + " is of a kind that cannot be moved"};
+    return Refusal{"irregular-control-flow",
+                   "the statement" + at_line(stmt) + " is of a kind that cannot be moved"};
   if (const auto *call = dyn_cast<gcall *>(stmt))
     if (MaybeRefusal refusal = screen_call(call))
       return refusal;
   if (gimple_has_volatile_ops(stmt))
-    return Refusal{"the volatile access" + at_line(stmt) + " must keep its order"};
+    return Refusal{"volatile-or-asm",
+                   "the volatile access" + at_line(stmt) + " must keep its order"};
   if (stmt_could_throw_p(cfun, stmt))
-    return Refusal{"the statement" + at_line(stmt) + " can throw"};
+    return Refusal{"irregular-control-flow", "the statement" + at_line(stmt) + " can throw"};
   if (stmt_references_abnormal_ssa_name(stmt))
-    return Refusal{"a value" + at_line(stmt) + " is live across setjmp or a computed goto"};
+    return Refusal{"irregular-control-flow",
+                   "a value" + at_line(stmt) + " is live across setjmp or a computed goto"};
+  if (gimple_vuse(stmt) && is_in_named_address_space(reference_of(stmt)))
+    return Refusal{"address-space", "the access" + at_line(stmt) + " is to a named address space"};
+  if (may_flush_subnormals(stmt))
+    return Refusal{"flushes-subnormals",
+                   "a vector would flush subnormal numbers in the operation" + at_line(stmt)};
   tree result = gimple_get_lhs(stmt);
   return result ? screen_arithmetic(stmt, TREE_TYPE(result)) : std::nullopt;
 }
@@ -121,7 +195,8 @@ MaybeRefusal screen(Region &region) {
         region.stores.push_back(stmt);
     }
     if (has_irregular_edge(body[i]))
-      return Refusal{"control can enter or leave it by a goto, setjmp or exception"};
+      return Refusal{"irregular-control-flow",
+                     "control can enter or leave it by a goto, setjmp or exception"};
   }
   // Last, so that a limit is named only where raising it could help.
   return screen_size(size);

@@ -82,7 +82,8 @@ private:
     for (gphi_iterator it = gsi_start_phis(exit->dest); !gsi_end_p(it); gsi_next(&it)) {
       tree name = PHI_ARG_DEF_FROM_EDGE(it.phi(), exit);
       if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(gimple_phi_result(it.phi())))
-        return Refusal{"a value that it computes is live across setjmp or a computed goto"};
+        return Refusal{"irregular-control-flow",
+                       "a value that it computes is live across setjmp or a computed goto"};
       if (virtual_operand_p(name) || !region_.defines(name))
         continue;
       Source source;

@@ -5,6 +5,8 @@
 namespace cleave {
 namespace {
 
+Refusal irregular() { return Refusal{"irregular-control-flow", "its control flow is irregular"}; }
+
 edge other_edge(edge one) { return EDGE_SUCC(one->src, EDGE_SUCC(one->src, 0) == one); }
 
 bool leads_to_inner_loop(edge taken) {
@@ -54,7 +56,7 @@ public:
         return refusal;
     }
     if (!region_.find(loop->latch))
-      return Refusal{"its control flow is irregular"};
+      return irregular();
     // What follows is reached only if the checks pass in all iterations, not just the first.
     certain_ &= region_.checks == checks_before;
     return std::nullopt;
@@ -67,20 +69,20 @@ private:
     for (edge exit : get_loop_exit_edges(loop)) {
       const gcond *test = test_ending(exit->src);
       if (!test)
-        return Refusal{"its control flow is irregular"};
+        return irregular();
       if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
         if (!remove_checks_ && !is_assumption(exit->dest))
-          return Refusal{"the check" + at_line(test) + " can end it early"};
+          return Refusal{"checks-kept", "the check" + at_line(test) + " can end it early"};
       } else if (regular || exit->src->loop_father != loop ||
                  !dominated_by_p(CDI_DOMINATORS, loop->latch, exit->src) ||
                  (loop != region_.root && exit->dest->loop_father != loop_outer(loop))) {
-        return Refusal{"it has more than one exit, one of them" + at_line(test)};
+        return Refusal{"several-exits", "it has more than one exit, one of them" + at_line(test)};
       } else {
         regular = exit;
       }
     }
     if (!regular)
-      return Refusal{"it is not known to end"};
+      return Refusal{"not-countable", "it is not known to end"};
     return regular;
   }
 
@@ -103,7 +105,7 @@ private:
   MaybeRefusal pass_inner_loop(class loop *inner, LoopId parent, PathId path,
                                std::vector<basic_block> &ready) {
     if (path == none)
-      return Refusal{"its control flow is irregular"};
+      return irregular();
     const LoopId id = region_.loops.size();
     if (MaybeRefusal refusal = walk_loop(inner, parent, path))
       return refusal;

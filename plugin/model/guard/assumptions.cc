@@ -60,7 +60,7 @@ bool Assumptions::require(const Polynomial &value, const Where &where) {
 bool Assumptions::require_within(const Polynomial &value, const Integer &least, const Integer &most,
                                  const Where &where) {
   // A guard cannot name the limits of a 64-bit type, so it asks for narrower ones.
-  const Integer widest = Integer::power_of_two(guard_value_bits);
+  const Integer widest = Integer::power_of_two(guard_value_bits(nest_));
   const auto at_most = [&](const Polynomial &side, const Integer &limit) {
     if (limit > widest && proves(Polynomial(limit) - side, where))
       return true;

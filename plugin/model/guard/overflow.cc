@@ -5,6 +5,23 @@
 namespace cleave {
 namespace {
 
+// A power of two takes only a shift.
+bool needs_division(const Symbol &derived) {
+  return gcd(derived.divisor, Integer::power_of_two(64)) != derived.divisor;
+}
+
+// Whether the target can compute VALUE without a library.
+bool is_inline(const Nest &nest, const Polynomial &value) {
+  const std::vector<Variable> variables = value.variables();
+  return (nest.arithmetic.multiplies || value.degree() <= 1) &&
+         std::all_of(variables.begin(), variables.end(), [&](Variable variable) {
+           const Symbol &symbol = nest.symbols[variable];
+           return symbol.kind != Symbol::Kind::Derived ||
+                  ((nest.arithmetic.division_bits || !needs_division(symbol)) &&
+                   is_inline(nest, symbol.dividend));
+         });
+}
+
 // The range of each input, as narrowed so far, and the magnitudes that follow from it.
 class Ranges {
 public:
@@ -28,8 +45,7 @@ public:
     std::vector<Variable> inputs;
     collect_inputs(value, inputs);
     for (const Variable variable : value.variables())
-      if (symbols_[variable].kind == Symbol::Kind::Derived &&
-          !fit(symbols_[variable].dividend, guard_value_bits))
+      if (symbols_[variable].kind == Symbol::Kind::Derived && !fit_dividend(symbols_[variable]))
         return false;
     for (unsigned width = bits; magnitude(value) > limit; width--) {
       if (width < fewest_input_bits)
@@ -71,6 +87,12 @@ public:
 private:
   // Bounding inputs more tightly than this would turn ordinary sizes away.
   static constexpr unsigned fewest_input_bits = 8;
+
+  bool fit_dividend(const Symbol &derived) {
+    const unsigned bits =
+        needs_division(derived) ? nest_.arithmetic.division_bits - 3 : guard_value_bits(nest_);
+    return derived.divisor <= Integer::power_of_two(bits) && fit(derived.dividend, bits);
+  }
 
   Integer with_constant(const Polynomial &value) const {
     return magnitude(value) + abs(value.constant());
@@ -114,22 +136,46 @@ std::vector<Polynomial> values_in(const GuardTerm &term) {
   return values;
 }
 
+// An index or an address may wrap, but a quotient in it needs its dividend exactly.
+std::vector<Polynomial> quotients_in_statements(const Nest &nest) {
+  std::vector<Polynomial> quotients;
+  for (const Statement &statement : nest.statements)
+    for (const Polynomial *value : {&statement.index, &statement.access.offset})
+      for (const Variable variable : value->variables())
+        if (nest.symbols[variable].kind == Symbol::Kind::Derived)
+          quotients.push_back(Polynomial::variable(variable));
+  return quotients;
+}
+
 } // namespace
 
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
                                                   const std::vector<GuardTerm> &terms,
                                                   const std::vector<Affine> &loop_rows) {
+  std::vector<Polynomial> all(loop_rows.begin(), loop_rows.end());
+  for (const GuardTerm &term : terms)
+    for (const Polynomial &value : values_in(term))
+      all.push_back(value);
+  for (const Statement &statement : nest.statements)
+    all.insert(all.end(), {statement.index, statement.access.offset});
+  if (!std::all_of(all.begin(), all.end(), [&](const auto &it) { return is_inline(nest, it); }))
+    return Refusal{"guard-needs-library",
+                   "its bounds need a division or a product that is a library call on this target"};
+
   // Leaves room for adding a strip's width to a bound, and for the difference of two bounds.
   const unsigned loop_bits = nest.address_bits - 4;
   Ranges ranges(nest);
   bool fits = true;
   for (const GuardTerm &term : terms)
     for (const Polynomial &value : values_in(term))
-      fits &= ranges.fit(value, guard_value_bits - (term.kind == GuardTerm::Kind::Apart));
+      fits &= ranges.fit(value, guard_value_bits(nest) - (term.kind == GuardTerm::Kind::Apart));
+  for (const Polynomial &value : quotients_in_statements(nest))
+    fits &= ranges.fit(value, guard_value_bits(nest));
   for (const Affine &row : loop_rows)
     fits &= ranges.fit(row, loop_bits);
   if (!fits || !ranges.satisfiable())
-    return Refusal{"its bounds and offsets are too large to check without overflow"};
+    return Refusal{"guard-overflow",
+                   "its bounds and offsets are too large to check without overflow"};
 
   std::vector<GuardTerm> guard;
   for (const GuardTerm &term : terms) {
@@ -139,6 +185,8 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
         term.value.constant() < ranges.magnitude(term.value))
       guard.push_back(term);
   }
+  for (const Polynomial &value : quotients_in_statements(nest))
+    ranges.add_bounds(value, guard);
   for (const Affine &row : loop_rows)
     ranges.add_bounds(row, guard);
   return guard;

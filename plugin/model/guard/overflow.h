@@ -1,8 +1,9 @@
 // Makes a guard safe to evaluate: no term, and no bound of a new loop, may overflow.
 //
-// Terms are computed in 64-bit signed arithmetic. Where the types of the inputs allow a product to
-// leave that range, a term ahead of it first bounds the inputs: n * m * 8 is preceded by a test
-// that n and m are within 2^28. Larger inputs go to the original loop.
+// Terms are computed in 64 bits, or in 32 where wider products would call a library. Where the
+// types of the inputs allow a product to leave that range, a term ahead of it first bounds the
+// inputs: n * m * 8 is preceded by a test that n and m are within 2^28. Larger inputs go to the
+// original loop.
 #pragma once
 
 #include "model/guard/assumptions.h"
@@ -11,7 +12,7 @@
 namespace cleave {
 
 // Apart from its constant, no part of a term exceeds 2 to this power.
-constexpr unsigned guard_value_bits = 61;
+inline unsigned guard_value_bits(const Nest &nest) { return nest.arithmetic.bits - 3; }
 
 // TERMS in their order, with the bounds that they need and without those that the bounds imply.
 // The bounds also keep each of LOOP_ROWS well within an address-sized integer.

@@ -62,8 +62,9 @@ public:
       for (StatementId store = 0; access(load).preloaded && store < nest_.statements.size();
            store++)
         if (nest_.may_conflict(store, load))
-          return Refusal{describe(nest_, store) + " may change " + describe(nest_, load) +
-                         ", on which its bounds or addresses depend"};
+          return Refusal{"store-may-change-bound", describe(nest_, store) + " may change " +
+                                                       describe(nest_, load) +
+                                                       ", on which its bounds or addresses depend"};
     return std::nullopt;
   }
 

@@ -39,6 +39,13 @@ unsigned combine_conflicts(Nest &nest, unsigned a, unsigned b) {
   return nest.conflicts.size() - 1;
 }
 
+// Whether LOAD may take the place of FIRST without claiming more of its bytes. After a memcpy they
+// may hold another type, at any address.
+bool claims_no_more(const Access &load, const Access &first) {
+  return load.size == first.size && load.alignment <= first.alignment &&
+         (load.alias_set == 0 || load.alias_set == first.alias_set);
+}
+
 // READ as a load of what the iteration before loaded, if the first value is from there too, and
 // the number of the access that had that first value.
 std::optional<std::pair<Statement, unsigned>> as_load(const Nest &nest, const Statement &read) {
@@ -57,7 +64,7 @@ std::optional<std::pair<Statement, unsigned>> as_load(const Nest &nest, const St
   for (StatementId id = 0; id < init; id++) {
     const Statement &first = nest.statements[id];
     if (still_in_memory(nest, id, init) && first.access.object == load.access.object &&
-        first.access.offset == start && first.access.size == load.access.size &&
+        first.access.offset == start && claims_no_more(load.access, first.access) &&
         (first.predicate == none || first.predicate == loop.entered))
       return std::pair(load, first.access.id);
   }
