@@ -1,21 +1,28 @@
-# Other people's projects, with and without the plugin. docs/real-builds.md describes the targets.
-# "scripts/real-builds --help" and "scripts/compile-cost --help" list what REALFLAGS and COSTFLAGS
-# may hold.
+# Other people's projects, with and without the plugin. docs/real-builds.md and docs/bench-real.md
+# describe the targets. The --help of each one's script lists what its flags may hold.
 #
 #   make real-builds PROJECTS='zlib blas'
 #   make compile-cost COSTFLAGS='--every 5'
+#   make bench-real PROJECTS='gsl opus' REALFLAGS='--sets own --columns speed'
+#   make fuzz-speed SPEEDFLAGS='--nests 1000 --seed 50000'
 
 PROJECTS ?=
 REAL_PLUGINS = $(PLUGIN) $(if $(filter newlib,$(or $(PROJECTS),newlib)),real-arm-plugin)
 REAL_OPTIONS = --build $(BUILD) --jobs $(JOBS)
 
-.PHONY: real-builds compile-cost real-arm-plugin
+.PHONY: real-builds compile-cost bench-real fuzz-speed real-arm-plugin
 
 real-builds: $(REAL_PLUGINS)
 	@scripts/real-builds $(REAL_OPTIONS) $(REALFLAGS) $(PROJECTS)
 
 compile-cost: $(REAL_PLUGINS)
 	@scripts/compile-cost $(REAL_OPTIONS) $(COSTFLAGS) $(PROJECTS)
+
+bench-real: $(PLUGIN)
+	@scripts/bench-real $(REAL_OPTIONS) $(REALFLAGS) $(PROJECTS)
+
+fuzz-speed: $(PLUGIN)
+	@scripts/fuzz-speed --cc '$(TARGET_CC)' --plugin $(PLUGIN) --output $(BUILD)/fuzz-speed $(SPEEDFLAGS)
 
 # plugin-arm is built without optimization, and its cost is not what a user would see.
 real-arm-plugin: $(PURE_OBJECTS)

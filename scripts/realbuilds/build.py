@@ -7,13 +7,13 @@ import shlex
 import shutil
 import subprocess
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark.process import output_of
-from support import debian
 
-from . import records
+from . import records, sources
 from .projects import DATA, CampaignError, Project
 
 STOCK = "stock"
@@ -29,11 +29,27 @@ TIME_LIMIT_SECONDS = 1200
 UNINHERITED = re.compile(r"CC|CXX|FC|(C|CPP|CXX|F|LD|M)FLAGS|MAKE.*|BUILD|VERSION")
 
 
+def data_hashes(script: str) -> list[str]:
+    """Those of the files in $DATA that SCRIPT names."""
+    names = re.findall(r"\$DATA/([\w./-]+)", script)
+    return [hashlib.sha256((DATA / name).read_bytes()).hexdigest() for name in names]
+
+
+def code_bytes(files: Sequence[Path]) -> int:
+    """The size of the executable sections in FILES."""
+    sections = output_of(["readelf", "--section-headers", "--wide", *files])
+    return sum(int(size, 16) for size in re.findall(r"PROGBITS +\w+ \w+ (\w+) \w+ +\w*X", sections))
+
+
 @dataclass(frozen=True)
 class Workspace:
     plugins: Path  # make's BUILD.
     folder: Path  # Holds the sources, and PROJECT/VARIANT for each build.
     jobs: int
+
+    @property
+    def inputs(self) -> Path:
+        return self.folder / "inputs"
 
 
 @dataclass(frozen=True)
@@ -75,6 +91,8 @@ class Build:
             "CLEAVE": " ".join(self.flags),
             "SOURCE": str(self.workspace.folder / "sources" / self.project.package.name),
             "DATA": str(DATA),
+            "INPUTS": str(self.workspace.inputs),
+            "TREE": str(self.tree),
             "BOARD_FLAGS": " ".join(target.flags),
             "BOARD_LINK": " ".join([*target.cc, *target.link_flags]),
             "BOARD_RUN": " ".join(target.emulator),
@@ -89,7 +107,7 @@ class Build:
             inputs.append(hashlib.sha256(self.plugin.read_bytes()).hexdigest())
         if self.is_done("build", inputs):
             return
-        debian.unpack(project.package, self.workspace.folder / "sources")
+        sources.unpack(project.package, self.workspace.folder / "sources")
         shutil.rmtree(self.folder, ignore_errors=True)
         self.tree.mkdir(parents=True)
         if self.variant != STOCK:
@@ -103,16 +121,16 @@ class Build:
         recording = records.recording_environment(folder, compiler, self.variant != STOCK)
         self.run("configure", self.project.configure, recording)
         records.discard_records(folder)
-        self.run("build", self.project.build, recording)
+        # A benchmark's own build serves only to give its commands, so it may as well be quick.
+        unrecorded = "-O0 -g0" if self.project.link else ""
+        self.run("build", self.project.build, recording | {"UNRECORDED": unrecorded})
         compilations, remarks = records.collect_records(folder)
         records.save_compilations(self.folder / "compile_commands.json", compilations)
         (self.folder / "remarks.txt").write_text(remarks)
 
     def finish(self, step: str, script: str) -> None:
         """Run a step that follows the build, unless it has passed on this tree already."""
-        inputs = [script]
-        for name in re.findall(r"\$DATA/([\w.-]+)", script):
-            inputs.append(hashlib.sha256((DATA / name).read_bytes()).hexdigest())
+        inputs = [script, *data_hashes(script)]
         if script and not self.is_done(step, inputs):
             self.run(step, script, self.recorder_variables())
             self.mark_done(step, inputs)
@@ -161,8 +179,4 @@ class Build:
         return Counter(line for line in log.splitlines() if re.search(r"(?i)\bwarning:", line))
 
     def code_bytes(self) -> int:
-        """The size of the product's executable sections."""
-        products = [self.tree / name for name in self.project.product.split()]
-        sections = output_of(["readelf", "--section-headers", "--wide", *products])
-        sizes = re.findall(r"PROGBITS +\w+ \w+ (\w+) \w+ +\w*X", sections)
-        return sum(int(size, 16) for size in sizes)
+        return code_bytes([self.tree / name for name in self.project.product.split()])

@@ -12,7 +12,7 @@ from support import remarks
 
 from . import options, workloads
 from .build import PLUGIN_ARGUMENTS, STOCK, Build, Workspace
-from .projects import CampaignError, Project
+from .projects import PROJECTS, CampaignError, Project
 from .refusals import count_refusals
 
 DEFAULT_VARIANTS = ["plugin", "force"]
@@ -110,7 +110,7 @@ def main() -> bool:
     args = parser.parse_args()
     workspace = options.workspace_of(args)
     totals = Totals()
-    for project in options.projects_of(args):
+    for project in options.projects_of(args, PROJECTS):
         run_project(project, workspace, args, totals)
     summarize(totals)
     return not totals.failed

@@ -1,25 +1,29 @@
 """Measure what cleave adds to the time and memory of compiling real projects.
 
 Each compile command of a project's stock build runs again, with and without the plugin side by
-side on one core. Fails if, over all the files, time grows by more than 3% or the sum of their peak
-memory by more than 5%, or if a project's highest peak grows by more than 5%.
+side on one core. Fails if ordinary code takes 3% more time, or one of its files 4 MB more memory,
+or if the geometric mean of the time over the packages of bench-real grows by more than 25%.
 """
 
 import argparse
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import geometric_mean, mean
 
 from . import options
 from .build import STOCK, Build
-from .projects import CampaignError
+from .projects import BENCHMARKS, PROJECTS, CampaignError
 from .race import Runner, Usage, race
 from .records import Compilation
 
+# For each project that is marked as ordinary code.
 TIME_BAR = 0.03
-MEMORY_BAR = 0.05
+KILOBYTES_BAR = 4096
+# For the geometric mean over the packages of bench-real.
+BENCHMARK_TIME_BAR = 0.25
 
 
 @dataclass(frozen=True)
@@ -41,19 +45,20 @@ def time_growth(costs: Sequence[Cost]) -> float:
     return sum(each.added_seconds for each in costs) / sum(each.stock.seconds for each in costs)
 
 
-def memory_growth(costs: Sequence[Cost]) -> float:
-    return sum(each.added_kilobytes for each in costs) / sum(each.stock.kilobytes for each in costs)
+def most_kilobytes(costs: Sequence[Cost]) -> int:
+    return max(each.added_kilobytes for each in costs)
 
 
-def peak_growth(costs: Sequence[Cost]) -> float:
-    highest = max(each.stock.kilobytes for each in costs)
-    return max(each.plugin.kilobytes for each in costs) / highest - 1
+def mean_time_growth(projects: Iterable[Sequence[Cost]]) -> float:
+    return geometric_mean(1 + time_growth(costs) for costs in projects) - 1
 
 
-def within_bars(projects: Sequence[Sequence[Cost]]) -> bool:
-    everything = [cost for costs in projects for cost in costs]
-    memory = max(memory_growth(everything), *map(peak_growth, projects))
-    return time_growth(everything) <= TIME_BAR and memory <= MEMORY_BAR
+def missed_bars(name: str, costs: Sequence[Cost]) -> Iterator[str]:
+    """Those for a project of ordinary code."""
+    if time_growth(costs) > TIME_BAR:
+        yield f"{name} takes more than {TIME_BAR:.0%} longer"
+    if most_kilobytes(costs) > KILOBYTES_BAR:
+        yield f"a file of {name} takes more than {KILOBYTES_BAR} KiB of added memory"
 
 
 def replay(compilation: Compilation, flags: list[str], turn: int, scratch: Path) -> list[Usage]:
@@ -83,8 +88,8 @@ def measure(stock: Build, args: argparse.Namespace) -> list[Cost]:
 def print_row(label: str, costs: Sequence[Cost]) -> None:
     seconds = sum(each.stock.seconds for each in costs)
     print(
-        f"{label:10}{len(costs):6}{seconds:10.1f}{time_growth(costs):+9.1%}"
-        f"{memory_growth(costs):+11.1%}{peak_growth(costs):+14.1%}"
+        f"{label:14}{len(costs):6}{seconds:10.1f}{time_growth(costs):+9.1%}"
+        f"{mean(each.added_kilobytes for each in costs):+10.0f}{most_kilobytes(costs):+10}"
     )
 
 
@@ -106,16 +111,24 @@ def main() -> bool:
     parser.add_argument("--show", type=options.positive, default=10, help="files in each list")
     args = parser.parse_args()
     workspace = options.workspace_of(args)
-    projects = options.projects_of(args)
+    projects = options.projects_of(args, PROJECTS, BENCHMARKS)
     costs = {each.name: measure(Build(each, STOCK, workspace), args) for each in projects}
     everything = [cost for each in costs.values() for cost in each]
     print_worst(everything, args.show)
-    print(f"{'':10}{'files':>6}{'stock s':>10}{'time':>9}{'mean peak':>11}{'highest peak':>14}")
+    print(f"{'':14}{'files':>6}{'stock s':>10}{'time':>9}{'mean KiB':>10}{'most KiB':>10}")
     for name, each in costs.items():
         print_row(name, each)
     print_row("all", everything)
-    passed = within_bars(list(costs.values()))
-    print(
-        f"{'within' if passed else 'FAIL: past'} {TIME_BAR:.0%} of time, {MEMORY_BAR:.0%} of memory"
-    )
-    return passed
+    missed = []
+    for project in projects:
+        if project.is_ordinary:
+            missed += missed_bars(project.name, costs[project.name])
+    if benchmarks := [costs[each.name] for each in projects if each.link]:
+        growth = mean_time_growth(benchmarks)
+        print(f"geometric mean over {len(benchmarks)} packages of bench-real: {growth:+.1%}")
+        # The bar on a mean holds only for the whole benchmark.
+        if growth > BENCHMARK_TIME_BAR and not args.projects:
+            missed.append(f"that mean is above {BENCHMARK_TIME_BAR:+.0%}")
+    for line in missed:
+        print(f"FAIL: {line}")
+    return not missed

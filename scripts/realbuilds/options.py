@@ -1,11 +1,11 @@
-"""The arguments that real-builds and compile-cost have in common."""
+"""The arguments that real-builds, bench-real and compile-cost have in common."""
 
 import argparse
 import os
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmark.process import BenchError
@@ -30,7 +30,9 @@ def common_parser(description: str | None) -> argparse.ArgumentParser:
         "--build", type=Path, default=ROOT / "build", help="holds cleave.so and arm/cleave.so"
     )
     parser.add_argument("--work", type=Path, help="holds sources and trees; default: BUILD/real")
-    parser.add_argument("--recipes", type=Path, default=DATA / "projects.toml")
+    parser.add_argument(
+        "--recipes", type=Path, help="a file to read in place of those in testsuite/real"
+    )
     parser.add_argument("--jobs", type=positive, default=os.cpu_count(), help="for each build")
     return parser
 
@@ -43,19 +45,25 @@ def workspace_of(args: argparse.Namespace) -> Workspace:
     return Workspace(args.build, folder, args.jobs)
 
 
-def projects_of(args: argparse.Namespace) -> list[Project]:
+def require_tools(tools: Sequence[str], group: str) -> None:
+    if missing := sorted({tool for tool in tools if not shutil.which(tool)}):
+        raise CampaignError(
+            f"not installed: {', '.join(missing)}; run scripts/bootstrap --install {group}"
+        )
+
+
+def projects_of(args: argparse.Namespace, *recipes: Path) -> list[Project]:
     """The chosen projects, once it is clear that they have what they need."""
-    known = load_projects(args.recipes)
+    known: dict[str, Project] = {}
+    for path in [args.recipes] if args.recipes else recipes:
+        known |= load_projects(path)
     for name in args.projects:
         if name not in known:
             raise CampaignError(f"no project is called {name!r}; choose from {', '.join(known)}")
     projects = [known[name] for name in dict.fromkeys(args.projects or known)]
-    tools = {tool for each in projects for tool in (each.target.compiler, "time", *each.tools)}
-    if missing := sorted(tool for tool in tools if not shutil.which(tool)):
-        raise CampaignError(
-            f"not installed: {', '.join(missing)}; run scripts/bootstrap --install real-builds"
-        )
     for project in projects:
+        tools = [project.target.compiler, "time", *project.tools]
+        require_tools(tools, "bench-real" if project.link else "real-builds")
         if not (plugin := project.target.plugin(args.build)).is_file():
             raise CampaignError(f"{project.name} needs {plugin}, which is not built")
     return projects

@@ -1,4 +1,4 @@
-"""The recipes of testsuite/real/projects.toml, whose opening comment explains each field."""
+"""The recipes in testsuite/real, whose opening comments explain each field."""
 
 import tomllib
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from support.targets import TARGETS, Target
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT / "testsuite/real"
+PROJECTS = DATA / "projects.toml"
+BENCHMARKS = DATA / "bench/packages.toml"
 
 
 class CampaignError(Exception):
@@ -20,16 +22,19 @@ class Project:
     name: str
     package: Package
     target: Target
-    configure: str
     build: str
-    test: str
-    product: str
+    configure: str = ""
+    test: str = ""
+    product: str = ""
     tools: list[str] = field(default_factory=list)
     prepare: str = ""
+    link: str = ""  # Only the packages of bench-real have one.
+    checks: list[str] = field(default_factory=list)
+    is_ordinary: bool = False
     workloads: dict[str, str] = field(default_factory=dict)
 
 
-def load_projects(recipes: Path = DATA / "projects.toml") -> dict[str, Project]:
+def load_projects(recipes: Path = PROJECTS) -> dict[str, Project]:
     projects = {}
     for name, recipe in tomllib.loads(recipes.read_text()).items():
         package = Package(**recipe.pop("package"))

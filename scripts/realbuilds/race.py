@@ -21,6 +21,10 @@ class Runner:
     folder: Path
     environment: Mapping[str, str] | None = None
 
+    def failure(self, errors: str) -> CampaignError:
+        command = shlex.join(self.command)
+        return CampaignError(f"failed in {self.folder}: {command}\n{errors}".rstrip())
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -59,9 +63,7 @@ def race(runners: Sequence[Runner], turn: int, scratch: Path) -> list[Usage]:
     for index, runner in enumerate(runners):
         files = scratch / str(index)
         if processes[index].returncode:
-            errors = files.with_suffix(".err").read_text(errors="replace")
-            command = shlex.join(runner.command)
-            raise CampaignError(f"failed in {runner.folder}: {command}\n{errors}".rstrip())
+            raise runner.failure(files.with_suffix(".err").read_text(errors="replace"))
         peak = int(files.with_suffix(".peak").read_text())
         usages.append(Usage(seconds[index], peak, files.with_suffix(".out")))
     return usages

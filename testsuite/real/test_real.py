@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 import unittest
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from unittest import mock
 
@@ -48,9 +48,9 @@ class ToyProject(unittest.TestCase):
         self.enterContext(mock.patch.object(workloads, "instructions", return_value=None))
 
     def run_main(
-        self, main: Callable[[], bool], changes: dict[str, str], *arguments: str
+        self, main: Callable[[], bool], changes: Mapping[str, object], *arguments: str
     ) -> tuple[bool, str]:
-        lines = [f"{key} = {json.dumps(value)}" for key, value in (RECIPE | changes).items()]
+        lines = [f"{key} = {json.dumps(value)}" for key, value in {**RECIPE, **changes}.items()]
         recipes = self.work / "recipes.toml"
         recipes.write_text(
             "\n".join(['[toy]\npackage = { name = "toy", kind = "source" }', *lines])
@@ -103,6 +103,15 @@ class ToyProject(unittest.TestCase):
         self.assertRegex(output, r"\nall +1 ")
         self.assertEqual((self.work / "toy/stock/tree/toy.o").read_text(), "kept\n")
 
+    def test_cost_holds_each_kind_of_project_to_its_own_bar(self) -> None:
+        usages = [race.Usage(1, 1000, Path()), race.Usage(1.1, 1000, Path())]
+        with mock.patch.object(cost, "replay", return_value=usages):
+            self.assertTrue(self.run_main(cost.main, {})[0])
+            self.assertFalse(self.run_main(cost.main, {"is_ordinary": True})[0])
+            self.assertTrue(self.run_main(cost.main, {"link": "gcc $LINK"})[0])
+            usages[1] = race.Usage(1.3, 1000, Path())
+            self.assertFalse(self.run_main(cost.main, {"link": "gcc $LINK"})[0])
+
     def test_cost_loads_the_plugin(self) -> None:
         with self.assertRaisesRegex(projects.CampaignError, "nonsense"):
             self.run_main(cost.main, {}, "--flag=-fplugin-arg-cleave-nonsense")
@@ -120,9 +129,13 @@ class Figures(unittest.TestCase):
             usages = race.Usage(1, 1000, Path()), race.Usage(seconds, kilobytes, Path())
             return cost.Cost("file", *usages)
 
-        self.assertTrue(cost.within_bars([[file(1.05, 1049)], [file(1, 1000)]]))
-        self.assertFalse(cost.within_bars([[file(1.07, 1000)], [file(1, 1000)]]))
-        self.assertFalse(cost.within_bars([[file(1, 1051)], [file(1, 1000)]]))
+        def missed(*costs: cost.Cost) -> str:
+            return "\n".join(cost.missed_bars("toy", costs))
+
+        self.assertEqual(missed(file(1.05, 5096), file(1, 1000)), "")
+        self.assertIn("3% longer", missed(file(1.07, 1000), file(1, 1000)))
+        self.assertIn("4096 KiB", missed(file(1, 5097), file(1, 1000)))
+        self.assertAlmostEqual(cost.mean_time_growth([[file(1.44, 0)], [file(1, 0)]]), 0.2)
 
     def test_instruction_counts(self) -> None:
         hybrid = "# started\n\n70,,cpu_core/instructions:u/,1\n5,,cpu_atom/instructions:u/,1\n"

@@ -1,0 +1,1 @@
+"""The speed of real programs with and without cleave; see docs/bench-real.md."""
