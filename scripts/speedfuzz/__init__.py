@@ -1,0 +1,1 @@
+"""Random loop nests, timed with and without cleave; see docs/bench-real.md."""
