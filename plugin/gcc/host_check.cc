@@ -21,6 +21,16 @@ std::string describe(const plugin_gcc_version &version) {
   return target.empty() ? text : text + " for " + target;
 }
 
+// Whether the list of passes that starts at FIRST has one of cleave's, at any depth.
+bool has_our_pass(const opt_pass *first) {
+  const std::string_view prefix = "cleave-";
+  for (const opt_pass *pass = first; pass; pass = pass->next)
+    if ((pass->name && std::string_view(pass->name).substr(0, prefix.size()) == prefix) ||
+        has_our_pass(pass->sub))
+      return true;
+  return false;
+}
+
 } // namespace
 
 bool check_host(const plugin_name_args &plugin, const plugin_gcc_version &host) {
@@ -31,6 +41,14 @@ bool check_host(const plugin_name_args &plugin, const plugin_gcc_version &host) 
   error("%s was built for %s, but this is %s; rebuild it with %<make TARGET_CC=%> and the name of "
         "this compiler",
         plugin.full_name, built_for.c_str(), running.c_str());
+  return false;
+}
+
+// GCC itself refuses two paths with one base name, but not a copy or a link under another name.
+bool check_only_copy(const plugin_name_args &plugin) {
+  if (!has_our_pass(g->get_passes()->all_passes))
+    return true;
+  error("%s is a second copy of cleave; give %<-fplugin%> for only one of them", plugin.full_name);
   return false;
 }
 

@@ -1,6 +1,7 @@
 // The passes run after inlining, where a statement no longer belongs to the function it was
 // written in. So a marked function is kept from being inlined. If it must be inlined, its callers
-// are marked too. GCC copies attributes to clones and outlined regions, and streams them for LTO.
+// are marked too. GCC copies attributes to clones and to the regions of OpenMP and OpenACC, and
+// streams them for LTO. It does not copy them to a loop that it outlines by itself.
 #include "gcc/gcc.h"
 
 #include "gcc/off_attribute.h"
@@ -26,6 +27,11 @@ void add_attribute(void * /*gcc_data*/, void * /*user_data*/) {
   register_attribute(&attribute);
 }
 
+void mark_off(tree function_decl) {
+  DECL_ATTRIBUTES(function_decl) =
+      tree_cons(get_identifier(attribute_name), NULL_TREE, DECL_ATTRIBUTES(function_decl));
+}
+
 // Keeps the code of NODE, a marked function, out of every function that is not marked.
 void isolate(cgraph_node *node);
 
@@ -34,8 +40,7 @@ bool mark_callers(cgraph_node *callee, void * /*data*/) {
     tree caller = call->caller->decl;
     if (is_marked_off(caller))
       continue;
-    DECL_ATTRIBUTES(caller) =
-        tree_cons(get_identifier(attribute_name), NULL_TREE, DECL_ATTRIBUTES(caller));
+    mark_off(caller);
     isolate(call->caller);
   }
   return false;
@@ -58,11 +63,29 @@ void isolate_marked_functions(void * /*gcc_data*/, void * /*user_data*/) {
       isolate(node);
 }
 
+// A function that a late pass makes, as -ftree-parallelize-loops does, waits in cgraph_new_nodes.
+// While a marked function is compiled, this is the index there of the first that it gives rise to.
+std::optional<unsigned> first_outlined;
+
+void watch_for_outlining(void * /*gcc_data*/, void * /*user_data*/) {
+  first_outlined.reset();
+  if (is_marked_off(current_function_decl))
+    first_outlined = cgraph_new_nodes.length();
+}
+
+void mark_outlined_functions(void * /*gcc_data*/, void * /*user_data*/) {
+  if (first_outlined)
+    for (unsigned i = *first_outlined; i < cgraph_new_nodes.length(); i++)
+      mark_off(cgraph_new_nodes[i]->decl);
+}
+
 } // namespace
 
 void register_off_attribute(const char *plugin_name) {
   register_callback(plugin_name, PLUGIN_ATTRIBUTES, add_attribute, nullptr);
   register_callback(plugin_name, PLUGIN_ALL_IPA_PASSES_START, isolate_marked_functions, nullptr);
+  register_callback(plugin_name, PLUGIN_ALL_PASSES_START, watch_for_outlining, nullptr);
+  register_callback(plugin_name, PLUGIN_ALL_PASSES_END, mark_outlined_functions, nullptr);
 }
 
 bool is_marked_off(tree function_decl) {
