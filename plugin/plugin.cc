@@ -4,11 +4,11 @@
 // General Public License, version 3 or (at your option) any later version. See COPYING.
 #include "gcc/gcc.h"
 
+#include "gcc/bisection.h"
 #include "gcc/fingerprint.h"
 #include "gcc/host_check.h"
 #include "gcc/off_attribute.h"
 #include "gcc/options.h"
-#include "gcc/transformations.h"
 #include "passes/distribute/pass.h"
 #include "passes/fold/pass.h"
 #include "passes/address/pass.h"
@@ -28,8 +28,8 @@ void register_help(const char *plugin_name) {
 
 [[gnu::visibility("default")]] int plugin_init(plugin_name_args *plugin, plugin_gcc_version *host) {
   // The error already fails the compilation. Returning 1 would add a second, vaguer one.
-  if (!cleave::check_host(*plugin, *host) || !cleave::parse_arguments(*plugin) ||
-      !cleave::start_bisection())
+  if (!cleave::check_host(*plugin, *host) || !cleave::check_only_copy(*plugin) ||
+      !cleave::parse_arguments(*plugin) || !cleave::start_bisection())
     return 0;
 
   const char *name = plugin->base_name;

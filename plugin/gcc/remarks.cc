@@ -1,7 +1,7 @@
 #include "gcc/gcc.h"
 
+#include "gcc/bisection.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 
 namespace cleave {
 namespace {
@@ -60,7 +60,7 @@ bool remarks_wanted() { return dump_enabled_p() || is_bisecting(); }
 void remark_optimized(const dump_user_location_t &location, const std::vector<const char *> &ids,
                       const std::string &text) {
   if (is_bisecting())
-    log_transformation(completed(location).get_location_t(), text);
+    log_transformation(completed(location).get_location_t(), ids, text);
   remark(MSG_OPTIMIZED_LOCATIONS, location, ids, text);
 }
 

@@ -3,9 +3,9 @@
 #include "passes/address/base_sharing.h"
 
 #include "passes/address/screen.h"
+#include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "model/result.h"
 #include "passes/address/base_planner.h"
 

@@ -3,11 +3,11 @@
 #include "passes/address/index_sharing.h"
 
 #include "passes/address/address_tree.h"
+#include "gcc/bisection.h"
 #include "gcc/blocks.h"
 #include "gcc/integers.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "model/result.h"
 
 namespace cleave {

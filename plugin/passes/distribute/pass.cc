@@ -16,10 +16,10 @@
 
 #include "emit/generate.h"
 #include "emit/overread.h"
+#include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/pass_timer.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "passes/distribute/decide.h"
 #include "passes/distribute/pass.h"
 #include "passes/distribute/record.h"

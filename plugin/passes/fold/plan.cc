@@ -1,10 +1,10 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/wording.h"
+#include "gcc/bisection.h"
 #include "gcc/blocks.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "passes/fold/plan.h"
 #include "passes/fold/sites.h"
 

@@ -18,7 +18,8 @@ bool is_bisecting();
 // it returns false.
 bool claim_transformation();
 
-// Tells the bisection of the remark TEXT, which is for a transformation already claimed.
-void log_transformation(location_t location, const std::string &text);
+// Tells the bisection of the remark with IDS and TEXT, which is for a change already claimed.
+void log_transformation(location_t location, const std::vector<const char *> &ids,
+                        const std::string &text);
 
 } // namespace cleave

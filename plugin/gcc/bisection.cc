@@ -1,8 +1,8 @@
 #include "gcc/gcc.h"
 
+#include "gcc/bisection.h"
 #include "gcc/json.h"
 #include "gcc/options.h"
-#include "gcc/transformations.h"
 
 namespace cleave {
 namespace {
@@ -94,9 +94,11 @@ bool claim_transformation() {
   return true;
 }
 
-void log_transformation(location_t location, const std::string &text) {
+void log_transformation(location_t location, const std::vector<const char *> &ids,
+                        const std::string &text) {
   const expanded_location place = expand_location(location);
   log_line({{"key", std::to_string(function_key())},
+            {"ids", Json::array({ids.begin(), ids.end()})},
             {"remark", text},
             {"file", real_path(place.file)},
             {"line", place.line},
