@@ -11,12 +11,15 @@ PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuit
 SHELL_FILES = $(call scripts_run_by,sh$$) $(wildcard testsuite/real/test-*)
 tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
 
-.PHONY: lint lint-format lint-python lint-shell lint-tidy lint-warnings format
+.PHONY: lint lint-format lint-includes lint-python lint-shell lint-tidy lint-warnings format
 
-lint: lint-format lint-python lint-shell lint-tidy lint-warnings
+lint: lint-format lint-includes lint-python lint-shell lint-tidy lint-warnings
 
 lint-format:
 	@clang-format --dry-run --Werror $(CXX_FILES)
+
+lint-includes:
+	@scripts/check-includes plugin
 
 lint-python:
 	$(RUFF) check --quiet $(PYTHON_FILES)
