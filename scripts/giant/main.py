@@ -1,21 +1,20 @@
 """Compile generated functions at a usual size, at ten times that, and as giants.
 
-For the first two it shows how the compiler's time grows, with the plugin and without.
+Between the first two, time must grow at most 2.5 times as fast as the size, or as stock's time.
 A giant is compiled under a cap on time and memory. Where it is past a limit, a remark must name the
 limit and the code must be that of GCC alone.
 """
 
 import argparse
-import os
 import resource
 import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from support.process import CommandError, run
 from support.remarks import SHOW_ALL, count_kinds
 
 from .shapes import SHAPES, Shape
@@ -25,10 +24,8 @@ INCLUDE = Path(__file__).resolve().parents[2] / "include"
 FLAGS = "-O2 -fno-tree-vrp -fno-tree-pre -fno-thread-jumps"
 MOST_SECONDS = 300
 MOST_BYTES = 4 << 30
-
-
-class CompileError(Exception):
-    """The compiler failed, or met a cap."""
+# How far growth may pass that of linear time, or stock's if that is more. Quadratic time gives 10.
+GROWTH_MARGIN = 2.5
 
 
 @dataclass(frozen=True)
@@ -46,32 +43,34 @@ def set_caps() -> None:
 
 def compile_text(command: Sequence[str], text: str) -> Compilation:
     with TemporaryDirectory(prefix="cleave-giants-") as name:
-        source, assembly, log = (Path(name, f"giant.{suffix}") for suffix in ("c", "s", "log"))
+        source, assembly = Path(name, "giant.c"), Path(name, "giant.s")
         source.write_text(text)
-        command = [*command, f"-I{INCLUDE}", "-S", str(source), "-o", str(assembly)]
-        with log.open("w") as stderr:
-            compiler = subprocess.Popen(command, stderr=stderr, preexec_fn=set_caps)
-        _, compiler.returncode, usage = os.wait4(compiler.pid, 0)
-        if compiler.returncode:
-            raise CompileError(log.read_text()[-2000:])
-        seconds = usage.ru_utime + usage.ru_stime
-        return Compilation(assembly.read_text(), log.read_text(), seconds, usage.ru_maxrss / 1024)
+        done = run([*command, f"-I{INCLUDE}", "-S", source, "-o", assembly], prepare=set_caps)
+        return Compilation(assembly.read_text(), done.stderr, done.seconds, done.megabytes)
 
 
-def show_growth(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> None:
+def growth(label: str, shape: Shape, command: Sequence[str]) -> float:
     """Compiles ten functions of the usual size for each one of ten times that."""
 
-    def milliseconds(command: Sequence[str], size: int, copies: int) -> float:
+    def milliseconds(size: int, copies: int) -> float:
         texts = (shape.text(size).replace("giant(", f"copy{k}(") for k in range(copies))
         return 1000 * compile_text([*command, "-fno-ipa-icf"], "".join(texts)).seconds / copies
 
-    for label, command in (("cleave", cleave), ("stock", stock)):
-        small = milliseconds(command, shape.usual, 10 * shape.copies)
-        large = milliseconds(command, 10 * shape.usual, shape.copies)
-        print(
-            f"{name}, {label}: {small:.1f} ms for {shape.usual}, {large:.1f} ms for"
-            f" {10 * shape.usual}: {large / small:.1f} times"
-        )
+    small = milliseconds(shape.usual, 10 * shape.copies)
+    large = milliseconds(10 * shape.usual, shape.copies)
+    print(
+        f"{label}: {small:.1f} ms for {shape.usual}, {large:.1f} ms for {10 * shape.usual}:"
+        f" {large / small:.1f} times"
+    )
+    return large / small
+
+
+def check_growth(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> bool:
+    ours = growth(f"{name}, cleave", shape, cleave)
+    most = GROWTH_MARGIN * max(growth(f"{name}, stock", shape, stock), 10)
+    if ours > most:
+        print(f"FAIL: {name}: ten times the size may take at most {most:.1f} times as long")
+    return ours <= most
 
 
 def check_giant(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[str]) -> bool:
@@ -110,11 +109,11 @@ def main(argv: Sequence[str]) -> int:
         shape = SHAPES[name]
         try:
             if shape.usual and args.only != "giants":
-                show_growth(name, shape, stock, cleave)
+                failures += not check_growth(name, shape, stock, cleave)
             if args.only != "growth":
                 failures += not check_giant(name, shape, stock, cleave)
-        except (CompileError, OSError) as error:
-            print(f"FAIL: {name}: {error}")
+        except (CommandError, OSError) as error:
+            print(f"FAIL: {name}: {str(error)[:2000]}")
             failures += 1
         sys.stdout.flush()
     return 1 if failures else 0
