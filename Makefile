@@ -95,7 +95,7 @@ $(UNIT_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(PURE_OBJECTS)
 	$(CXX) $(LDFLAGS) -o $@ $^ -lgtest_main -lgtest -lgmpxx -lgmp -pthread
 
-export RUNTESTFLAGS
+export RUNTESTFLAGS PYTESTFLAGS
 JOBS ?= $(shell nproc)
 RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)' --jobs $(JOBS)
 

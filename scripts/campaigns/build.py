@@ -1,19 +1,17 @@
 """Compiling and running one program one way, keeping a log of the commands."""
 
-import os
 import resource
 import shlex
 import signal
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
 
+from support.process import TIME_LIMIT_SECONDS, Finished, attempt
+
 ROOT = Path(__file__).resolve().parents[2]
-# Ends a compiler that loops or a program that waits. Other limits are on processor time.
-WALL_SECONDS = 900
 EXECUTABLE = "./program"
 LIBRARIES = {".cc": ["-lstdc++"], ".f90": ["-lgfortran"]}
 
@@ -69,26 +67,17 @@ class Workspace:
 
     def execute(
         self, stage: Stage, command: Sequence[str], seconds: float | None = None
-    ) -> subprocess.CompletedProcess[str]:
+    ) -> Finished:
+        """SECONDS limits the processor time."""
         self.log.append(shlex.join(command))
-        try:
-            done = subprocess.run(
-                command,
-                cwd=self.directory,
-                env={**os.environ, "LC_ALL": "C"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=WALL_SECONDS,
-                preexec_fn=partial(limit_program, seconds) if seconds else None,
-            )
-        except subprocess.TimeoutExpired as error:
-            raise Stopped(stage, f"{command[0]} did not end in {WALL_SECONDS} s") from error
-        if done.returncode:
+        limit = partial(limit_program, seconds) if seconds else None
+        done = attempt(command, self.directory, environment={"LC_ALL": "C"}, prepare=limit)
+        if done.timed_out:
+            raise Stopped(stage, f"{command[0]} did not end in {TIME_LIMIT_SECONDS} s")
+        if done.status:
             printed = done.stdout + done.stderr
             self.log += [f"# {line}" for line in printed.splitlines()]
-            raise Stopped(stage, f"{describe_exit(command[0], done.returncode)}\n{printed}")
+            raise Stopped(stage, f"{describe_exit(command[0], done.status)}\n{printed}")
         return done
 
 
@@ -126,7 +115,7 @@ class Build:
         arguments = [*flags, *self.assembly(), *libraries, "-o", EXECUTABLE]
         self.diagnostics += self.gcc(Stage.LINKING, arguments)
 
-    def start(self, *prefix: str) -> subprocess.CompletedProcess[str]:
+    def start(self, *prefix: str) -> Finished:
         # Whatever stock GCC's code does in time, slower code must not be taken for an endless loop.
         seconds = self.program.seconds * (5 if self.plugin_flags else 1)
         command = [*prefix, EXECUTABLE, *self.program.arguments]

@@ -5,13 +5,13 @@ import argparse
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from support.debian import FetchError
+from support.process import CommandError, run
 from support.remarks import count_passes
 
 from . import csmith, gcc_tests, options, sanitizers
@@ -80,10 +80,7 @@ def prepare(args: argparse.Namespace) -> Settings:
 
 
 def ask_compiler(settings: Settings, *flags: str) -> str:
-    done = subprocess.run([*settings.cc, *flags], capture_output=True, text=True)
-    if done.returncode:
-        raise SetupError(f"{shlex.join([*settings.cc, *flags])} failed:\n{done.stderr.rstrip()}")
-    return done.stdout.strip()
+    return run([*settings.cc, *flags]).stdout.strip()
 
 
 def all_cases(args: argparse.Namespace, settings: Settings) -> list[Case]:
@@ -125,7 +122,7 @@ def main(argv: Sequence[str]) -> int:
     try:
         settings = prepare(args)
         total = run_cases(settings, select(all_cases(args, settings), args.only), command_of(args))
-    except (SetupError, FetchError, OSError, ValueError) as error:
+    except (SetupError, CommandError, FetchError, OSError, ValueError) as error:
         print(f"campaign: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

@@ -1,10 +1,11 @@
 """A plugin that was built with the sanitizers, inside the compiler, on the project's own inputs."""
 
 import re
-import subprocess
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from support.process import attempt
 
 from .build import Build, SetupError, Stage, Stopped
 from .corpus import compiler_tests, kernels
@@ -18,7 +19,7 @@ ASAN_OPTIONS = "detect_leaks=0:alloc_dealloc_mismatch=0"
 
 def runtime_of(plugin: Path) -> str:
     """The address sanitizer's library, which must be in the compiler before the plugin is."""
-    needed = subprocess.run(["ldd", plugin], capture_output=True, text=True).stdout
+    needed = attempt(["ldd", plugin]).stdout
     if found := re.search(r"libasan\S* => (\S+)", needed):
         return found[1]
     raise SetupError(f"{plugin} was not built with -fsanitize=address; run make check-sanitizers")

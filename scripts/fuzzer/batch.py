@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from support.process import CommandError
 from support.remarks import count_passes, find_remarks
 
 from .case import Case
@@ -16,7 +17,7 @@ from .failure import Failure
 from .generators import GENERATORS
 from .options import REFERENCE_FLAGS, SANITIZER_FLAGS, WARNING_FLAGS, choose_options
 from .tally import DEFAULT, FORCE, Tally
-from .toolchain import CommandError, Results, Toolchain, write_sources
+from .toolchain import Results, Toolchain, write_sources
 
 # What a board's memory leaves for the global arrays of a batch.
 BOARD_STATIC_BYTES = 6 << 20

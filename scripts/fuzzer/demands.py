@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from .toolchain import run
+from support.process import run
 
 # The runtime's, and those that GCC may call in any environment, as when a new loop only copies.
 ALWAYS_SUPPLIED = {"observe", "observe_real", "fail", "memcpy", "memmove", "memset", "memcmp"}

@@ -12,6 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from support.process import CommandError, run
 from support.remarks import DETAILS, KINDS
 from support.targets import BOARDS
 
@@ -20,7 +21,7 @@ from .case import Dialect
 from .generators import GENERATORS, USUAL
 from .options import X86_FEATURES
 from .tally import FORCE, MODES, Tally
-from .toolchain import CommandError, Toolchain, run, write_sources
+from .toolchain import Toolchain, write_sources
 
 
 def natural(text: str) -> int:

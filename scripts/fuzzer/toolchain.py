@@ -1,57 +1,21 @@
 """Building and running a file of cases, on this machine or on an emulated board."""
 
 import re
-import shlex
 import shutil
-import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
+
+from support.process import CommandError, run
 
 from .case import Case, Dialect, driver_file
 from .generators import C
 
 RUNTIME_SOURCES = ["runtime.c", "system.c"]
 RUNTIME_FLAGS = ["-O2", "-fno-strict-aliasing"]
-TIME_LIMIT_SECONDS = 900
 
 # For each case by name, a word for each trial: a hash, "-" if none ran, or "died:" and a cause.
 Results = dict[str, list[str]]
-
-
-class CommandError(Exception):
-    """A program could not be run, or failed. The text has the command and what it printed."""
-
-    def __init__(self, message: str, output: str = "") -> None:
-        super().__init__(message)
-        self.output = output  # Its standard output.
-
-
-def run(command: Sequence[str], directory: Path) -> subprocess.CompletedProcess[str]:
-    # Compilers and tests write a word at a time, and through a pipe each would wake this process.
-    with (
-        TemporaryFile("w+", errors="replace") as out,
-        TemporaryFile("w+", errors="replace") as err,
-    ):
-        try:
-            status = subprocess.call(
-                command,
-                cwd=directory,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                timeout=TIME_LIMIT_SECONDS,
-            )
-            problem = f"exit status {status}" if status else ""
-        except (OSError, subprocess.TimeoutExpired) as error:
-            problem = str(error)
-        out.seek(0)
-        err.seek(0)
-        output, errors = out.read(), err.read()
-    if problem:
-        raise CommandError(f"{shlex.join(command)}\n{errors.rstrip() or problem}", output)
-    return subprocess.CompletedProcess(command, 0, output, errors)
 
 
 def write_sources(cases: Sequence[Case], directory: Path, dialect: Dialect = C) -> None:

@@ -3,11 +3,12 @@
 import argparse
 import shlex
 import shutil
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from support.process import attempt, run
 
 from .mutants import MUTANTS, Check, Mutant, StaleMutantError
 
@@ -33,27 +34,18 @@ class Scratch:
         shutil.copytree(ROOT, self.tree, symlinks=True, ignore=not_source)
         (self.tree / "build").mkdir()
         if built := [path for pattern in BUILT for path in build.glob(pattern)]:
-            subprocess.check_call(["cp", "-a", *built, self.tree / "build"])
+            run(["cp", "-a", *built, self.tree / "build"])
 
     def make(self, arguments: Check, log: str) -> str | None:
         """None if make succeeds, and otherwise the first failure that it shows."""
         # A rule that is taken out can leave a variable unused.
         command = ["make", "BUILD=build", "PURE_BUILD=build", "WERROR=", *arguments]
-        done = subprocess.run(
-            command,
-            cwd=self.tree,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
-            check=False,
-        )
+        done = attempt(command, self.tree, seconds=None, merged=True)
         with (self.folder / f"{log}.log").open("a") as file:
             file.write(f"$ {shlex.join(command)}\n{done.stdout}")
         lines = done.stdout.splitlines()
         failures = (line for line in lines if line.startswith(("FAIL", "[  FAILED")))
-        return next(failures, f"see {self.folder / log}.log") if done.returncode else None
+        return next(failures, f"see {self.folder / log}.log") if done.status else None
 
     def build(self, log: str) -> None:
         if problem := self.make(("all",), log):

@@ -6,13 +6,13 @@
 Nothing is installed, and neither root nor a deb-src line is needed.
 """
 
-import shlex
-import subprocess
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from . import process
 
 
 class FetchError(Exception):
@@ -102,9 +102,6 @@ def only_match(folder: Path, pattern: str) -> str:
 
 def run(command: Sequence[str], folder: Path | None = None) -> str:
     try:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
-    except FileNotFoundError as error:
-        raise FetchError(f"{command[0]} is needed to fetch Debian packages") from error
-    if done.returncode != 0:
-        raise FetchError(f"failed: {shlex.join(command)}\n{done.stderr}".rstrip())
-    return done.stdout
+        return process.run(command, folder, seconds=None).stdout
+    except process.CommandError as error:
+        raise FetchError(f"cannot fetch a Debian package: {error}") from error

@@ -9,10 +9,11 @@ The recipes are those of DejaGnu's board files, testsuite/boards/NAME.exp.
 """
 
 import shlex
-import subprocess
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from .process import run
 
 BOARD_FILES = Path(__file__).resolve().parents[2] / "testsuite" / "boards"
 
@@ -80,7 +81,7 @@ TARGETS = BOARDS | {"x86-64": Target("x86-64", "gcc", (), ("-static",), ("qemu-x
 
 def functions_in(file: Path) -> list[tuple[str, int, int]]:
     """The name, address and size of each function in an object file or a program."""
-    symbols = subprocess.check_output(["readelf", "--syms", "--wide", file], text=True)
+    symbols = run(["readelf", "--syms", "--wide", file]).stdout
     rows = [line.split() for line in symbols.splitlines() if " FUNC " in line]
     # The lowest bit of an Arm address only says that the code is Thumb.
     return [(row[-1], int(row[1], 16) & ~1, int(row[2], 0)) for row in rows]

@@ -2,18 +2,16 @@
 
 import shlex
 import subprocess
-import sys
 import unittest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
-sys.path.insert(0, str(SCRIPTS))
+from campaigns.build import Program, Workspace
+from campaigns.comparison import Comparison, Verdict, compile_and_run
+from campaigns.directives import read_directives
+from campaigns.runner import Case
 
-from campaigns.build import Program, Workspace  # noqa: E402
-from campaigns.comparison import Comparison, Verdict, compile_and_run  # noqa: E402
-from campaigns.directives import read_directives  # noqa: E402
-from campaigns.runner import Case  # noqa: E402
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 
 # Turns the plugin into macros, so that a program can act out what a faulty one would do to it.
 COMPILER = """#!/bin/sh

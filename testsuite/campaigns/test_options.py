@@ -4,21 +4,19 @@ wide sweep."""
 import os
 import re
 import shlex
-import sys
 import unittest
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "scripts"))
+from campaigns import procedures
+from campaigns.build import Build, Program, Stage, Workspace
+from campaigns.comparison import Comparison
+from campaigns.corpus import own_program
+from campaigns.options import ALL_PASSES, FAULTS, OPTIONS
+from support.remarks import PASSES, SHOW_CHANGES, count_passes
 
-from campaigns import procedures  # noqa: E402
-from campaigns.build import Build, Program, Stage, Workspace  # noqa: E402
-from campaigns.comparison import Comparison  # noqa: E402
-from campaigns.corpus import own_program  # noqa: E402
-from campaigns.options import ALL_PASSES, FAULTS, OPTIONS  # noqa: E402
-from support.remarks import PASSES, SHOW_CHANGES, count_passes  # noqa: E402
+ROOT = Path(__file__).resolve().parents[2]
 
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build" / "cleave.so")).resolve()
 NAME, *CC_OPTIONS = shlex.split(os.environ.get("CLEAVE_TEST_CC", "gcc"))

@@ -1,13 +1,11 @@
 """Each mutant of scripts/mutate must still find the rule that it breaks."""
 
-import sys
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "scripts"))
+from mutation.mutants import MUTANTS, Mutant, StaleMutantError
 
-from mutation.mutants import MUTANTS, Mutant, StaleMutantError  # noqa: E402
+ROOT = Path(__file__).resolve().parents[2]
 
 
 class MutantsTest(unittest.TestCase):

@@ -1,13 +1,9 @@
 """support/remarks.py must name the kind of every remark of the three passes, and nothing else."""
 
-import sys
 import unittest
 from collections import Counter
-from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "scripts"))
-
-from support import remarks  # noqa: E402
+from support import remarks
 
 OUTPUT = """\
 a b.c:3:21: optimized: cleave: tiled, to judge by its English
