@@ -1,12 +1,12 @@
 """The table of advice, docs/remarks.md and the ids and texts in plugin/ must say the same."""
 
 import re
-import subprocess
 import tomllib
 import unittest
 from collections.abc import Iterator
 from typing import Any
 
+from support.process import run
 from tool_case import ROOT
 
 REPORT = ROOT / "tools/cleave_tools/report"
@@ -72,5 +72,5 @@ class AdviceTest(unittest.TestCase):
             self.assertIn(f'"{name}"', options)
 
     def test_the_page_is_current(self) -> None:
-        page = subprocess.check_output([ROOT / "scripts" / "remarks-page"])
-        self.assertTrue(page == (ROOT / "docs/remarks.md").read_bytes(), "run `make docs-remarks`")
+        page = run([ROOT / "scripts" / "remarks-page"]).stdout
+        self.assertTrue(page == (ROOT / "docs/remarks.md").read_text(), "run `make docs-remarks`")

@@ -101,8 +101,15 @@ class SmallTest(ToolCase):
         crash = 'log=$(echo "$CLEAVE_BISECT"/*.log); sed -i 2,\\$d "$log"; printf { >>"$log"; false'
         script = f"{COMPILE}; {CHECK_IS_KEPT} || {{ {crash}; }}"
         found = self.bisect("--confirm", "0", "--", "sh", "-c", script).stdout
-        self.assertIn("the compiler stopped in cleave-fold before", found)
+        self.assertIn("the compiler stopped in cleave-fold before its remark", found)
         self.assertIn("CLEAVE_OFF before the function 'sum'", found)
+
+    def test_a_damaged_log(self) -> None:
+        remark = '{"key":"1","file":"a.c","line":1,"column":1,"ids":[],"remark":"unasked"}'
+        for line in ("text", "[]", "{}", '{"key":3,"file":"a.c","line":1}', remark, "[" * 9999):
+            with self.subTest(line[:40]):
+                self.write("line", line + "\n")
+                self.assertIn("log 1.log is damaged", self.stop('cp line "$CLEAVE_BISECT/1.log"'))
 
     def test_a_crash_and_a_second_culprit(self) -> None:
         script = f"{COMPILE} -fopt-info 2>&1 | grep cleave && kill -SEGV $$; true"

@@ -3,16 +3,26 @@
 import gzip
 import json
 import os
+import re
 import shutil
 from typing import Any
 
-from tool_case import CC, HERE, WITH_PLUGIN, ToolCase, needs_host
+from tool_case import CC, HERE, RECORD, WITH_PLUGIN, ToolCase, needs_host
 
-RECORD = "-fsave-optimization-record"
 SEARCH = """int find(int n, int *a) {
   for (int i = 0; i < n; i++)
     if (a[i]) return i;
   return n;
+}
+"""
+TWO_SWEEPS = """float in[99], out[99][99], work[99];
+void f(int n) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < n; j++)
+      work[j] = in[j] * i;
+    for (int j = 0; j < n; j++)
+      OUT = work[j] + work[n - 1 - j];
+  }
 }
 """
 
@@ -36,7 +46,9 @@ class FreshRecordTest(ToolCase):
         self.assertIn("my tree/src/filter.c:6:21: in shape\n      distributed into 2", done.stdout)
         self.assertIn("in checksum\n      removed a test", done.stdout)
         self.assertIn("in start_timer\n      shared base 0x40012c", done.stdout)
-        self.assertRegex(done.stdout, r"my tree/include/kernels.h:19:21: inlined .* 1 other copy")
+        self.assertRegex(
+            done.stdout, r"my tree/include/kernels.h:19:21: in first_above, inlined .* 1 other"
+        )
         self.assertNotIn("Other", done.stdout)
 
     def test_every_remark_has_a_function_a_place_and_a_count(self) -> None:
@@ -65,6 +77,23 @@ class FreshRecordTest(ToolCase):
         self.write("a.c", "void f(int n, int *a) { for (int i = 0; i < n; i++) a[i] += 3; }\n")
         self.execute(*WITH_PLUGIN, RECORD, "-O3", "-c", "a.c")
         self.assertRegex(self.report(".").stdout, "(?s)GCC optimizes it without.*Nothing to gain")
+
+    def test_gccs_own_reason_is_that_of_its_first_try(self) -> None:
+        self.compile("a.c", "void f(int n, float *a) { while (n--) a[n] = a[n + 1] + a[n + 2]; }")
+        self.assertIn("GCC did not vectorize it: bad data dependence\n", self.report(".").stdout)
+
+    def test_output_has_nothing_to_gain_but_another_call_has_advice(self) -> None:
+        loop = "void f(int n) { while (n--) CALL; }\n"
+        self.compile("a.c", "#include <stdio.h>\n" + loop.replace("CALL", 'printf("%d", n)'))
+        self.assertRegex(self.report(".").stdout, "(?s)1. It does input, .*Nothing to gain")
+        self.compile("a.c", "void reader(int);\n" + loop.replace("CALL", "reader(n)"))
+        self.assertRegex(self.report(".").stdout, "(?s)1. A call may .*What to do")
+
+    def test_a_scratch_array_has_advice_but_a_time_step_has_none(self) -> None:
+        self.compile("a.c", TWO_SWEEPS.replace("OUT", "out[i][j]"))
+        self.assertRegex(self.report(".").stdout, "A scratch array ties the nest .*1 place")
+        self.compile("a.c", TWO_SWEEPS.replace("OUT", "in[j]"))
+        self.assertNotIn("scratch", self.report(".").stdout)
 
     def test_a_name_with_control_characters_and_latin_1(self) -> None:
         name = os.fsdecode(b"caf\xe9\x1b[31m.c")
@@ -99,6 +128,8 @@ class StoredRecordTest(ToolCase):
             "distribute: 3 changes\n    3 distributed, 1 interchanged, 1 unrolled and jammed\n",
             "  src/filter.c:6:21: in shape, run 163,800 times\n",
             "  src/matrix.cc:6:21: in linear::multiply<float>, run 32,768 times\n",
+            "\n3 of 9 loops changed\n",
+            "kernels.h:19:21: in first_above, inlined into ",
             "fold: 1 change\n",
             "address: 1 change\n",
         ):
@@ -145,6 +176,30 @@ class StoredRecordTest(ToolCase):
             self.assertIn(f"build/bad{number}.c.opt-record.json.gz is damaged", done.stderr)
         self.assertIn("build/bad9.c.opt-record.json.gz has format 2", done.stderr)
         self.assertIn("gone.c.opt-record.json.gz is missing", done.stderr)
+
+    def test_minor_refusals_are_listed_on_request(self) -> None:
+        brief, whole = (self.report("build", "--top", top).stdout for top in "50")
+        self.assertIn("Not listed: 1 minor refusal ", brief)
+        self.assertNotIn("not sharing base", brief)
+        self.assertIn("not sharing base", whole)
+
+    def test_a_record_past_the_size_limit(self) -> None:
+        self.write("build/huge.c.opt-record.json.gz", gzip.compress(b" " * (1 << 24)) * 192)
+        done = self.report("build", status=1)
+        self.assertIn(
+            "huge.c.opt-record.json.gz unpacks to more than the limit of 1 GiB", done.stderr
+        )
+        self.assertIn("5 changes", done.stdout)
+
+    def test_any_number_of_a_note_may_be_wild(self) -> None:
+        text = gzip.decompress(self.filter.read_bytes())
+        cases = [(member, 2**70) for member in (b"to", b"line", b"width", b"distance")]
+        for member, number in [*cases, (b"to", 2**40), (b"from", -1), (b"loop", 7)]:
+            with self.subTest((member, number)):
+                wild = re.sub(rb'(\\"%b\\":)\d+' % member, rb"\g<1>%d" % number, text)
+                self.filter.write_bytes(gzip.compress(wild, 1))
+                done = self.report(self.filter, "--html", status=1)
+                self.assertIn("is damaged (the loop at line ", done.stderr)
 
     def test_an_object_without_a_record(self) -> None:
         self.write("build/filter.o", "")

@@ -6,12 +6,13 @@ with 0 only if the test passes. It is run as given, with no shell, and with ccac
 
 import argparse
 import math
-import re
 import signal
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ..report.advice import by_id, released_ids
+from ..report.outline import FORTRAN_FILE
 from ..text import complain, decode, function_names, printable, shown_path, whole_number
 from .runs import Change, Run, Runner, Stop
 from .search import Finding, Search
@@ -21,8 +22,6 @@ EXAMPLES = """examples:
   cleave-bisect --timeout 600 -- sh -c 'ninja -C build clean && ninja -C build test'
 """
 OUTPUT_LINES = 12
-# Fortran has no CLEAVE_OFF.
-FORTRAN_FILE = re.compile(r"\.(f|for|ftn|fpp|f\d\d)$", re.IGNORECASE)
 
 
 def seconds(text: str) -> float:
@@ -64,14 +63,14 @@ def parse_arguments() -> argparse.Namespace:
 
 def pass_to_disable(change: Change) -> str:
     """The loop pass removes checks for as long as `fold` is on, even if it is off itself."""
-    if re.match(r"removed \d+ check", change.remark or ""):
-        return "fold"
-    return re.split("[-_]", change.pass_name)[1]
+    ids = change.ids or released_ids(change.pass_name, True, change.remark or "")
+    switches = (by_id()[id_].disabled_by for id_ in ids if id_ in by_id())
+    return next(filter(None, switches), change.pass_name)
 
 
 def remark_line(change: Change) -> str:
     if change.place is None:
-        return f"the compiler stopped in {change.pass_name} before it could describe the change"
+        return f"the compiler stopped in cleave-{change.pass_name} before its remark"
     file, line, column = change.place
     return f"{shown_path(file)}:{line}:{column}: optimized: cleave: {change.remark}"
 
@@ -86,7 +85,7 @@ def describe(finding: Finding) -> list[str]:
     name = function_names([function.symbol])[function.symbol]
     where = f"'{name}' ({shown_path(function.file)}:{function.line})"
     remedies = [", and ".join(sorted({remedy(change) for change in finding.changes}))]
-    if not FORTRAN_FILE.search(function.file):
+    if not FORTRAN_FILE.search(function.file):  # Fortran has no CLEAVE_OFF.
         remedies.insert(0, f"include <cleave.h> and write CLEAVE_OFF before the function {where}")
     return [
         f"The command first fails with transformation {finding.position:,} of {finding.total:,}, "

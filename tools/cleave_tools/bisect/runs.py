@@ -8,11 +8,11 @@ import os
 import signal
 import subprocess
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..text import decode
+from ..text import decode, short_pass_name, typed
 
 # The allowance of a function that may have every transformation.
 UNLIMITED = 2**32 - 1
@@ -49,9 +49,10 @@ class Step:
 class Change:
     """A step as one compilation made it."""
 
-    pass_name: str  # GCC's, such as cleave-fold_again.
+    pass_name: str
     unit: str | None  # The file that was compiled; None at link time.
     remark: str | None = None  # None if the compiler died before it could say.
+    ids: tuple[str, ...] = ()
     place: tuple[str, int, int] | None = None
 
 
@@ -71,20 +72,34 @@ class Run:
         self.compilations += 1
         # By function: the changes of its latest step, to which a remark belongs.
         latest: dict[str, list[Change]] = {}
-        # A compiler that was killed may leave its last line unfinished.
-        for line in decode(log.read_bytes()).split("\n")[:-1]:
-            entry: dict[str, Any] = json.loads(line)
-            key = entry["key"]
-            if "remark" in entry:
-                change = latest[key].pop()
-                place = (entry["file"], entry["line"], entry["column"])
-                latest[key].append(Change(change.pass_name, change.unit, entry["remark"], place))
-                continue
-            self.units.add(entry.get("unit"))
-            if entry["allowed"]:
-                function = Function(entry["file"], entry["line"], entry["function"], key)
-                latest[key] = self.made.setdefault(Step(function, entry["number"]), [])
-                latest[key].append(Change(entry["pass"], entry.get("unit")))
+        try:
+            # A compiler that was killed may leave its last line unfinished.
+            for line in decode(log.read_bytes()).split("\n")[:-1]:
+                self._add(json.loads(line), latest)
+        except (OSError, LookupError, RecursionError, TypeError, ValueError):
+            raise Stop(
+                f"the plugin's log {log.name} is damaged. The plugin and cleave-bisect must be of "
+                "one release, and the command must not write in the directory that CLEAVE_BISECT "
+                "names."
+            ) from None
+
+    def _add(self, entry: dict[str, Any], latest: dict[str, list[Change]]) -> None:
+        key, file = typed(entry["key"], str), typed(entry["file"], str)
+        line = typed(entry["line"], int)
+        if "remark" in entry:
+            latest[key][-1] = replace(
+                latest[key][-1],
+                remark=typed(entry["remark"], str),
+                ids=tuple(typed(it, str) for it in entry["ids"]),
+                place=(file, line, typed(entry["column"], int)),
+            )
+            return
+        unit = typed(entry["unit"], str) if "unit" in entry else None
+        self.units.add(unit)
+        if entry["allowed"]:
+            function = Function(file, line, typed(entry["function"], str), key)
+            latest[key] = self.made.setdefault(Step(function, typed(entry["number"], int)), [])
+            latest[key].append(Change(short_pass_name(entry["pass"]), unit))
 
 
 class Runner:

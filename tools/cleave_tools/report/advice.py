@@ -3,6 +3,7 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -21,7 +22,10 @@ class Reason:
     advice: str = ""  # Empty for a change, and where there is nothing to gain.
     says: tuple[str, ...] = ()
     handles: tuple[str, ...] = ()
+    when: str = ""
+    names: tuple[str, ...] = ()
     aside: bool = False
+    minor: bool = False
     disabled_by: str = ""
     retired: bool = False
 
@@ -80,13 +84,19 @@ def released_ids(pass_name: str, changed: bool, text: str) -> tuple[str, ...]:
     return found if changed else found[:1]
 
 
-@cache
+def _stands_in(reason: Reason, text: str, facts: set[str]) -> bool:
+    quoted = re.findall(r"'([^']*)'", text)
+    return reason.when in facts or any(fnmatchcase(it, n) for it in quoted for n in reason.names)
+
+
 def classify(
-    pass_name: str, changed: bool, ids: tuple[str, ...], handled: bool
+    pass_name: str, changed: bool, ids: tuple[str, ...], text: str, facts: set[str]
 ) -> tuple[Reason, ...]:
-    """The entries for IDS. HANDLED says that GCC's own passes went on to optimize the loop."""
-    if handled and (instead := tuple(it for it in table() if set(ids) & set(it.handles))):
-        return instead
+    """The entries for a remark. FACTS are those values of `when` that hold of its loop."""
+    for reason in table():
+        if reason.handles and set(ids) & set(reason.handles) and _stands_in(reason, text, facts):
+            return (reason,)
     other = unknown(pass_name, changed)
     known = (by_id().get(id_, other) for id_ in ids)
-    return tuple(dict.fromkeys(it if it.changed == changed else other for it in known)) or (other,)
+    found = dict.fromkeys(it if it.changed == changed else other for it in known)
+    return tuple(sorted(found, key=lambda it: it.aside)) or (other,)

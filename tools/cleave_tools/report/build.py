@@ -5,13 +5,16 @@ Copies that have the same place and the same words are one remark.
 """
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
-from ..text import function_names
+from ..text import counted, function_names
 from .advice import Reason, classify
-from .records import SUFFIX, Entry, Json, Record, Unreadable, read_record
+from .model import Json, is_tied_by_scratch
+from .records import SUFFIX, Entry, Record, Unreadable, read_record
 from .sources import Source, Sources
 
 # A function's symbol, and the lines of the calls through which some code was inlined into it.
@@ -25,8 +28,10 @@ class Remark:
     column: int
     text: str
     reasons: tuple[Reason, ...]
-    record: Path  # The first that has it.
     model: Json | None
+    function: str  # In which it was written, if some copy was inlined.
+    why_scalar: str
+    samples: int = 0
     # How often each copy ran. Those of one function in several files are one: the linker keeps one.
     copies: dict[Copy, int] = field(default_factory=dict)
 
@@ -39,11 +44,20 @@ class Remark:
         return self.reasons[0].changed
 
     @property
+    def is_loop(self) -> bool:
+        return self.pass_name == "distribute"
+
+    @property
     def count(self) -> int:
         return sum(self.copies.values())
 
     def hottest_copies(self) -> list[Copy]:
         return sorted(self.copies, key=lambda copy: -self.copies[copy])
+
+
+def count_places(remarks: Iterable[Remark]) -> int:
+    """The copies of one loop have several remarks if they were decided differently."""
+    return len({(it.source, it.line, it.column) for it in remarks})
 
 
 @dataclass
@@ -53,12 +67,21 @@ class Build:
     names: dict[str, str] = field(default_factory=dict)  # Of functions, by symbol.
     records: int = 0  # That could be read.
     records_with_plugin: int = 0
+    samples: int = 0  # All those of --perf.
+    # Those that are in no loop with a remark, by function.
+    other_samples: Counter[str] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def has_profile(self) -> bool:
-        return bool(self.remarks) and self.remarks[0].count > 0
+        """Whether remarks have counts, from -fprofile-use."""
+        return any(it.count for it in self.remarks)
+
+    def loops_changed(self) -> str:
+        loops = [it for it in self.remarks if it.is_loop]
+        changed = count_places(it for it in loops if it.changed)
+        return f"{changed:,} of {counted(count_places(loops), 'loop')} changed"
 
     def ranking(self, changed: bool) -> list[tuple[Reason, list[Remark]]]:
         """The changes or the refusals by reason: the hottest first, then the most frequent."""
@@ -66,7 +89,13 @@ class Build:
         for remark in self.remarks:
             for reason in remark.reasons if remark.changed == changed else ():
                 groups[reason].append(remark)
-        return sorted(groups.items(), key=lambda it: (-sum(r.count for r in it[1]), -len(it[1])))
+
+        def rank(group: tuple[Reason, list[Remark]]) -> tuple[int, ...]:
+            reason, remarks = group
+            heat = sum(it.samples for it in remarks), sum(it.count for it in remarks)
+            return reason.minor, -heat[0], -heat[1], -count_places(remarks)
+
+        return sorted(groups.items(), key=rank)
 
 
 def _some(paths: list[str]) -> str:
@@ -98,9 +127,13 @@ class _Merger:
 
     def add(self, entry: Entry, record: Record) -> None:
         source = self.sources.named(entry.place.file, record)
-        reasons = classify(entry.pass_name, entry.changed, entry.ids, entry.handled)
+        facts = {"gcc-optimized"} if entry.handled else set()
+        if entry.model and not entry.changed and is_tied_by_scratch(entry.model):
+            facts.add("scratch-array")
+        reasons = classify(entry.pass_name, entry.changed, entry.ids, entry.text, facts)
         key = (source, entry.place.line, entry.place.column, entry.text, reasons)
-        remark = self.remarks.setdefault(key, Remark(*key, record.path, entry.model))
+        remark = self.remarks.setdefault(key, Remark(*key, entry.model, "", entry.why_scalar))
+        remark.function = remark.function or entry.function
         calls = tuple((self.sources.named(it.file, record), it.line) for it in entry.calls)
         copy = (entry.symbol, calls)
         remark.copies[copy] = max(entry.count, remark.copies.get(copy, 0))
@@ -128,6 +161,7 @@ def read_build(paths: list[Path], roots: list[Path]) -> Build:
         build.records += 1
         build.records_with_plugin += record.has_plugin
         newer += [str(path)] * record.has_newer_notes
+        build.errors += (f"{path} is damaged (the loop at line {n})" for n in record.damaged_loops)
         for entry in record.entries:
             merger.add(entry, record)
     if newer:

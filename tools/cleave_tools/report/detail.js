@@ -14,9 +14,14 @@ function sourceData(number) {
 
 function explanation(remark, report) {
   const { changed, advice } = remark.reasons[0];
+  const meaning = (reason) => html("p", {}, html("b", {}, `${reason.title}. `), prose(reason.meaning));
+  const asides = remark.reasons.filter((reason) => reason.aside);
   return [
-    remark.reasons.map((reason) =>
-      html("p", {}, html("b", {}, `${reason.title}. `), prose(reason.meaning))),
+    remark.reasons.filter((reason) => !reason.aside).map(meaning),
+    asides.length && html("details", {},
+      html("summary", {}, asides.map((reason) => reason.title).join(" · ")), asides.map(meaning)),
+    remark.whyScalar && html("p", { class: "gcc" },
+      html("b", {}, "GCC did not vectorize it: "), `${remark.whyScalar}.`),
     !changed && html("p", { class: advice ? "advice" : "quiet" },
       advice ? [html("b", {}, "What to do: "), prose(advice)] : report.nothingToGain),
   ];
@@ -24,8 +29,9 @@ function explanation(remark, report) {
 
 function whereabouts(remark, report) {
   const others = remark.copies - remark.in.length;
-  const runs = report.profile ? ` · run ${counted(remark.count, "time")}` : "";
-  return `in ${remark.in.join("; ")}${others ? ` and ${grouped(others)} more` : ""}${runs}`;
+  return [`in ${remark.in.join("; ")}${others ? ` and ${grouped(others)} more` : ""}`,
+    remark.samples && `${share(remark.samples, report)} of samples`,
+    report.profile && `run ${counted(remark.count, "time")}`].filter(Boolean).join(" · ");
 }
 
 function note(remark, chosen, choose) {
@@ -78,15 +84,15 @@ function showDetail(remark, report, choose) {
   const picture = pictures[remark.number];
   const warning = !lines ? "This source file was not found. cleave-report --source DIR looks elsewhere."
     : remark.source.changed && "This file has changed since the build, so its lines may have moved.";
-  const room = pane.clientWidth - 2 * parseFloat(getComputedStyle(pane).paddingLeft);
   replace(pane,
-    html("p", { class: "place" },
-      html("span", { class: `tag ${remark.outcome}` },
-        `${remark.pass}: ${remark.outcome === "changed" ? "changed" : "left alone"}`),
-      html("b", {}, remark.place), " ", whereabouts(remark, report)),
-    html("h2", {}, remark.text),
+    html("header", {},
+      html("p", { class: "place" },
+        html("span", { class: `tag ${remark.outcome}` },
+          `${remark.pass}: ${remark.outcome === "changed" ? "changed" : "left alone"}`),
+        html("b", {}, remark.place), " ", whereabouts(remark, report)),
+      html("h2", {}, remark.text)),
     explanation(remark, report),
-    picture && drawLoop(picture, remark.source.changed ? null : lines, room),
+    picture && drawLoop(picture),
     warning && html("p", { class: "notice" }, warning),
     lines && sourceView(remark, lines, choose));
   const current = pane.querySelector("[aria-current]");

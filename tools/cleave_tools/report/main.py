@@ -14,6 +14,8 @@ from pathlib import Path
 from ..text import complain, counted, printable, whole_number
 from . import page
 from .build import Build, read_build
+from .heat import add_samples
+from .profile import ProfileError
 from .records import SUFFIX
 from .terminal import Report
 
@@ -28,7 +30,8 @@ def directory(text: str) -> Path:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        usage="%(prog)s BUILD_DIR... [--html [FILE]] [--top N] [--source DIR]", description=__doc__
+        usage="%(prog)s BUILD_DIR... [--html [FILE]] [--perf FILE] [--top N] [--source DIR]",
+        description=__doc__,
     )
     parser.add_argument(
         "paths",
@@ -44,6 +47,12 @@ def parse_arguments() -> argparse.Namespace:
         const=DEFAULT_PAGE,
         metavar="FILE",
         help=f"write one self-contained page instead of text (default: {DEFAULT_PAGE})",
+    )
+    parser.add_argument(
+        "--perf",
+        type=Path,
+        metavar="FILE",
+        help="rank loops by their samples in this file of `perf record`; the build needs -g",
     )
     parser.add_argument(
         "--top",
@@ -65,6 +74,8 @@ def parse_arguments() -> argparse.Namespace:
     if args.html and (os.path.isdir(args.html) or args.html.name.endswith(SUFFIX)):
         args.paths.insert(0, args.html)
         args.html = DEFAULT_PAGE
+    if args.perf and not args.paths:
+        args.paths = [Path(".")]
     if not args.paths:
         parser.error("give the directory in which the build left its objects")
     return args
@@ -105,6 +116,11 @@ def main() -> int:
     gc.disable()
     args = parse_arguments()
     build = read_build(args.paths, args.source)
+    if args.perf and build.remarks:
+        try:
+            add_samples(build, args.perf)
+        except ProfileError as error:
+            build.errors.append(str(error))
     if not build.remarks:
         if build.records or not build.errors:
             build.errors.append(why_empty(build, args.paths))

@@ -1,126 +1,92 @@
-// The chart, the filters and the list. The list holds only the rows that have been scrolled to.
+// The filters and the list. The list holds only the rows that have been scrolled to.
 
 const ROWS_AT_ONCE = 100;
-const BARS_AT_FIRST = 6;
 
 const report = JSON.parse(byId("summary").textContent);
 const state = { matches: [], rows: [], chosen: null };
 
 function linkData() {
-  report.reasons.forEach((reason, number) => Object.assign(reason, { number, places: 0, count: 0 }));
+  for (const reason of report.reasons) reason.remarks = [];
   report.sources.forEach((source, number) => Object.assign(source, { number, remarks: [] }));
   report.remarks.forEach((remark, number) => {
     remark.number = number;
     remark.source = report.sources[remark.source];
     remark.source.remarks.push(remark);
     remark.reasons = remark.reasons.map((index) => report.reasons[index]);
-    for (const reason of remark.reasons) {
-      reason.places += 1;
-      reason.count += remark.count;
-    }
+    for (const reason of remark.reasons) reason.remarks.push(remark);
     remark.pass = remark.reasons[0].pass;
     remark.outcome = outcomeOf(remark.reasons[0]);
     remark.place = `${remark.source.path}:${remark.line}`;
+    remark.shortPlace = remark.place.split("/").slice(-2).join("/");
   });
+  giveAddresses(report.remarks);
 }
 
-// "open" and "closed" are refusals with and without advice.
-const outcomeOf = (reason) => (reason.changed ? "changed" : reason.advice ? "open" : "closed");
-const OUTCOMES = { changed: "changed", open: "left alone, with advice", closed: "nothing to gain" };
-
-function bar(share, outcome) {
-  return html("i", { class: outcome, style: `width: ${100 * share}%` });
-}
-
-function showPasses() {
-  const passes = [...new Set(report.reasons.map((reason) => reason.pass))];
-  const rows = passes.map((pass) => {
-    const remarks = report.remarks.filter((remark) => remark.pass === pass);
-    const count = (outcome) => remarks.filter((remark) => remark.outcome === outcome).length;
-    byId("pass").append(html("option", { value: pass }, pass));
-    return html("div", { class: "pass" },
-      html("b", {}, pass),
-      html("span", {}, `${grouped(count("changed"))} of ${grouped(remarks.length)} changed`),
-      html("div", { class: "track" }, Object.keys(OUTCOMES).map((outcome) =>
-        count(outcome) && fill(bar(count(outcome) / remarks.length, outcome),
-          { title: `${grouped(count(outcome))} ${OUTCOMES[outcome]}` }, []))));
-  });
-  replace(byId("passes"), rows, html("ul", { class: "key" }, Object.entries(OUTCOMES).map(
-    ([outcome, label]) => html("li", {}, html("i", { class: outcome }), label))));
-}
-
-function showReasons(id, reasons, byCount) {
-  const size = (reason) => (byCount ? reason.count : reason.places);
-  reasons.sort((a, b) => size(b) - size(a));
-  const bars = reasons.map((reason) =>
-    html("button", { "data-reason": reason.number, click: () => toggleReason(reason) },
-      html("span", { title: reason.title }, reason.title),
-      html("span", { class: "track" }, bar(size(reason) / (size(reasons[0]) || 1), outcomeOf(reason))),
-      html("span", {}, byCount ? compact(reason.count) : grouped(reason.places))));
-  const rest = bars.splice(bars.length > BARS_AT_FIRST + 1 ? BARS_AT_FIRST : bars.length);
-  replace(byId(id), bars.length ? bars : html("p", { class: "quiet" }, "Nothing."),
-    rest.length && html("details", {}, html("summary", {}, `${rest.length} more`), rest));
-  fill(byId("reason"), {}, reasons.map((it) => html("option", { value: it.number }, it.title)));
-}
-
-function showOverview() {
-  const changes = report.remarks.filter((remark) => remark.outcome === "changed").length;
-  document.title = `cleave: ${report.title}`;
-  replace(byId("title"), report.title);
-  replace(byId("totals"), [counted(changes, "change"),
-    counted(report.remarks.length - changes, "refusal"),
-    counted(report.sources.length, "source file"),
-    report.profile ? "hottest first" : "no profile"].join(" · "));
-  replace(byId("problems"), report.problems.length && html("details", { class: "notice" },
-    html("summary", {}, `${counted(report.problems.length, "problem")} with the input`),
-    report.problems.map((text) => html("p", {}, text))));
-  if (report.profile) byId("refusals-heading").append(", by times run");
-  showPasses();
-  showReasons("changes", report.reasons.filter((reason) => reason.changed && !reason.aside), false);
-  showReasons("refusals", report.reasons.filter((reason) => !reason.changed), report.profile);
-}
-
-function toggleReason(reason) {
-  const value = String(reason.number);
-  byId("reason").value = byId("reason").value === value ? "" : value;
-  byId("outcome").value = byId("pass").value = "";
+function toggleFilter(id, value) {
+  const wasSet = byId(id).value === value;
+  for (const other of ["outcome", "pass", "reason"]) byId(other).value = "";
+  byId(id).value = wasSet ? "" : value;
   applyFilters();
+  writeAddress(state.chosen);
 }
 
 function searchText(remark) {
-  remark.search ??= [remark.place, ...remark.in, remark.text,
+  remark.search ??= [remark.place, ...remark.in, remark.text, remark.whyScalar,
     ...remark.reasons.map((reason) => reason.title)].join("\n").toLowerCase();
   return remark.search;
 }
 
+// Minor refusals pass only a filter that has been set, or as the one that is WANTED.
+function findMatches(wanted) {
+  const [search, outcome, pass, reason] = FILTERS.map((id) => byId(id).value);
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  if (!words.length && !outcome && !pass && !reason) {
+    const major = report.remarks.filter((remark) => !remark.reasons[0].minor || remark === wanted);
+    return major.length ? major : report.remarks;
+  }
+  const outcomes = outcome === "refused" ? ["open", "closed"] : [outcome];
+  return report.remarks.filter((remark) =>
+    (!outcome || outcomes.includes(remark.outcome)) && (!pass || remark.pass === pass) &&
+    (!reason || remark.reasons.some((it) => it.id === reason)) &&
+    words.every((word) => searchText(remark).includes(word)));
+}
+
 // Chooses WANTED if it passes them, and otherwise the first remark that does.
 function applyFilters(wanted = state.chosen) {
-  const [outcome, pass, reason] = ["outcome", "pass", "reason"].map((id) => byId(id).value);
-  const outcomes = outcome === "refused" ? ["open", "closed"] : [outcome];
-  const words = byId("search").value.toLowerCase().split(/\s+/).filter(Boolean);
-  state.matches = report.remarks.filter((remark) =>
-    (!outcome || outcomes.includes(remark.outcome)) && (!pass || remark.pass === pass) &&
-    (!reason || remark.reasons.includes(report.reasons[reason])) &&
-    words.every((word) => searchText(remark).includes(word)));
-  for (const button of document.querySelectorAll("[data-reason]"))
-    button.setAttribute("aria-pressed", button.dataset.reason === reason);
-  byId("matches").value = `${grouped(state.matches.length)} of ${counted(report.remarks.length, "remark")}`;
+  state.matches = findMatches(wanted);
+  for (const id of ["pass", "reason"]) {
+    for (const button of document.querySelectorAll(`[data-${id}]`))
+      button.setAttribute("aria-pressed", button.dataset[id] === byId(id).value);
+  }
+  const [shown, all] = [state.matches.length, report.remarks.length];
+  byId("matches").value = `${grouped(shown)} of ${counted(all, "remark")}`;
+  replace(byId("minor"), shown < all && FILTERS.every((id) => !byId(id).value.trim()) &&
+    `Any filter also searches ${counted(all - shown, "minor refusal")}.`);
   showRows(0);
   choose(state.matches.includes(wanted) ? wanted : state.matches[0]);
+}
+
+// The reason that the list is filtered by comes first.
+function rowTitle(remark) {
+  const isAsked = (reason) => reason.id === byId("reason").value;
+  const reasons = remark.reasons.filter((reason, index) => !index || !reason.aside);
+  return reasons.sort((a, b) => isAsked(b) - isAsked(a))
+    .map((reason, index) => (index ? reason.title.toLowerCase() : reason.title)).join(", ");
+}
+
+function heat(remark) {
+  if (report.samples) return remark.samples ? share(remark.samples, report) : "";
+  return report.profile ? `${compact(remark.count)}×` : remark.pass;
 }
 
 function row(remark, position) {
   const attributes = { id: `remark-${remark.number}`, role: "option", class: remark.outcome,
     "aria-posinset": position + 1, "aria-setsize": state.matches.length,
-    "aria-selected": remark === state.chosen, click: () => {
-      choose(remark);
-      byId("detail").querySelector("h2").scrollIntoView({ block: "nearest" });
-    } };
+    "aria-selected": remark === state.chosen, click: () => visit(remark) };
   return html("li", attributes,
-    html("b", {}, remark.reasons[0].title),
-    html("span", {}, report.profile ? `${compact(remark.count)}×` : remark.pass),
-    html("span", { class: "where", title: remark.place },
-      `${remark.place.split("/").slice(-2).join("/")} · ${remark.in[0]}`));
+    html("b", { title: rowTitle(remark) }, rowTitle(remark)),
+    html("span", {}, heat(remark)),
+    html("span", { class: "where", title: remark.place }, `${remark.shortPlace} · ${remark.holder}`));
 }
 
 // Adds the rows of the matches from FIRST up to END, at the top of the list or at its end.
@@ -165,35 +131,85 @@ function markRow(remark) {
 function choose(remark) {
   state.chosen = remark;
   showDetail(remark, report, (other) => {
-    choose(other);
+    visit(other);
     byId("detail").querySelector("[aria-current]").focus({ preventScroll: true });
   });
   markRow(remark);
 }
 
-function moveInList(event) {
-  const far = state.matches.length;
-  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: far, Home: -far }[event.key];
-  if (!step || (event.target.id === "search" && Math.abs(step) !== 1)) return;
-  event.preventDefault();
-  choose(state.matches[Math.min(Math.max(state.matches.indexOf(state.chosen) + step, 0), far - 1)]);
+// With the charts just off the top, the window has room for both the row and the heading.
+function reveal() {
+  const isOnScreen = (element) => {
+    const { top, bottom } = element?.getBoundingClientRect() ?? { top: 0, bottom: 0 };
+    return top >= 0 && bottom <= innerHeight;
+  };
+  if (["#detail header", "#list [aria-selected=true]"].every((it) => isOnScreen(document.querySelector(it))))
+    return;
+  scrollBy(0, byId("chart").getBoundingClientRect().bottom);
 }
 
+// Chooses REMARK, and clears the filters if they would hide its row.
+function show(remark) {
+  if (state.matches.includes(remark)) {
+    choose(remark);
+  } else {
+    for (const id of FILTERS) byId(id).value = "";
+    applyFilters(remark);
+  }
+  reveal();
+}
+
+function visit(remark) {
+  show(remark);
+  writeAddress(remark);
+}
+
+function followAddress() {
+  const address = readAddress();
+  const wanted = report.remarks.find((remark) => remark.address === address);
+  applyFilters(wanted ?? null);
+  if (wanted) {
+    show(wanted);
+  } else if (address) {
+    byId("detail").prepend(html("p", { class: "notice" }, `This report has no remark at ${address}.`));
+  }
+}
+
+function stepOf(event) {
+  const far = state.matches.length;
+  const step = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: far, Home: -far }[event.key];
+  return event.target.id === "search" && Math.abs(step) !== 1 ? 0 : step;
+}
+
+const listKeys = {
+  keydown(event) {
+    if (!stepOf(event) || !state.matches.length) return;
+    event.preventDefault();
+    const position = state.matches.indexOf(state.chosen) + stepOf(event);
+    show(state.matches[Math.min(Math.max(position, 0), state.matches.length - 1)]);
+  },
+  // Browsers limit how often the address may change, and a key that is held would pass that.
+  keyup(event) {
+    if (stepOf(event)) writeAddress(state.chosen, "keys");
+  },
+};
+
 function listen() {
+  const refilter = (cause) => {
+    applyFilters();
+    writeAddress(state.chosen, cause);
+  };
   fill(byId("filters"), {
-    input: () => applyFilters(),
+    input: (event) => refilter(event.target.id === "search" ? "typing" : null),
     submit: (event) => event.preventDefault(),
     // The event comes before the fields are cleared.
-    reset: () => setTimeout(applyFilters),
+    reset: () => setTimeout(refilter),
   }, []);
-  fill(byId("list"), { keydown: moveInList, scroll: extendRows }, []);
-  byId("search").addEventListener("keydown", moveInList);
-  // A picture is drawn for the width that it has.
-  let width = innerWidth;
-  addEventListener("resize", () => {
-    if (width !== innerWidth) choose(state.chosen);
-    width = innerWidth;
-  });
+  fill(byId("list"), { ...listKeys, scroll: extendRows }, []);
+  fill(byId("search"), listKeys, []);
+  fill(byId("skip"), { click: () => byId("list").focus() }, []);
+  history.scrollRestoration = "manual";
+  addEventListener("popstate", followAddress);
   document.addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target.id === "search" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -202,6 +218,6 @@ function listen() {
 }
 
 linkData();
-showOverview();
+showOverview(report, toggleFilter, visit);
 listen();
-applyFilters();
+followAddress();

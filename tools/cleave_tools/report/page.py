@@ -14,13 +14,15 @@ from pathlib import Path
 from string import Template
 
 from ..text import printable, shown_path
-from .advice import NOTHING_TO_GAIN
+from .advice import NOTHING_TO_GAIN, by_id
 from .build import Build, Remark
+from .model import Json
 from .picture import Picture
-from .records import Json
 from .sources import Source
 
+SCRIPTS = ("elements", "picture", "detail", "overview", "address", "page")
 MOST_COPIES = 5
+MOST_FUNCTIONS = 20
 
 
 def _asset(name: str) -> str:
@@ -35,22 +37,24 @@ def _element(name: str, data: object) -> str:
 
 def _copies(build: Build, remark: Remark) -> Iterator[str]:
     for symbol, calls in remark.hottest_copies()[:MOST_COPIES]:
-        call = f", inlined at {shown_path(calls[-1][0].path)}:{calls[-1][1]}" if calls else ""
-        yield printable(build.names[symbol] + call)
+        text = build.names[symbol]
+        if calls:
+            source, line = calls[-1]
+            text = f"{remark.function}, inlined into {text} at {shown_path(source.path)}:{line}"
+        yield printable(text)
 
 
-def _picture(build: Build, remark: Remark) -> Json | None:
-    try:
-        return Picture(remark.model).data() if remark.model else None
-    except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        build.errors.append(f"{remark.record} is damaged (the loop at line {remark.line})")
+def _picture(remark: Remark) -> Json | None:
+    if not remark.model:
         return None
+    picture = Picture(remark.model, remark.source.outline, remark.line, remark.column)
+    return picture.data("" if remark.changed else remark.text)
 
 
 def _source_elements(build: Build) -> Iterator[str]:
     pictures: dict[Source, dict[int, Json]] = defaultdict(dict)
     for index, remark in enumerate(build.remarks):
-        if picture := _picture(build, remark):
+        if picture := _picture(remark):
             pictures[remark.source][index] = picture
     for index, source in enumerate(build.sources):
         yield _element(f"source-{index}", {"lines": source.lines(), "pictures": pictures[source]})
@@ -64,11 +68,19 @@ def _summary(build: Build, title: str) -> Json:
         "title": printable(title),
         "records": build.records,
         "profile": build.has_profile,
+        "samples": build.samples,
+        "otherSamples": [
+            {"name": printable(name), "samples": count}
+            for name, count in build.other_samples.most_common(MOST_FUNCTIONS)
+        ],
+        "loopsChanged": build.loops_changed(),
         "problems": [printable(text) for text in build.errors + build.warnings],
         "nothingToGain": NOTHING_TO_GAIN,
         "reasons": [
             {
+                "id": it.id if it.id in by_id() else f"other-{it.pass_name}-{it.changed:d}",
                 "pass": it.pass_name,
+                "minor": it.minor,
                 "changed": it.changed,
                 "aside": it.aside,
                 "title": it.title,
@@ -85,6 +97,10 @@ def _summary(build: Build, title: str) -> Json:
             {
                 "source": source_numbers[it.source],
                 "line": it.line,
+                "column": it.column,
+                "holder": printable(it.function or build.names[it.hottest_copies()[0][0]]),
+                "whyScalar": printable(it.why_scalar),
+                "samples": it.samples,
                 "text": printable(it.text),
                 "reasons": [reason_numbers[reason] for reason in it.reasons],
                 "count": it.count,
@@ -97,9 +113,8 @@ def _summary(build: Build, title: str) -> Json:
 
 
 def render(build: Build, paths: list[Path]) -> str:
-    """Adds to BUILD's errors if the model of a loop is damaged."""
     title = os.path.basename(os.path.commonpath([os.path.abspath(path) for path in paths]))
-    script = "\n".join(map(_asset, ("elements.js", "picture.js", "detail.js", "page.js")))
+    script = "\n".join(_asset(f"{name}.js") for name in SCRIPTS)
     sources = "".join(_source_elements(build))
     return Template(_asset("page.html")).substitute(
         style=_asset("page.css"),

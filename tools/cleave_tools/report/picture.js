@@ -1,137 +1,89 @@
-// Draws a loop from the boxes, frames and arrows that picture.py made. Frames nest as loops do,
-// and the arrows run in lanes to the right of them.
+// Draws a loop from the frames, boxes and arrows that picture.py made. Frames and boxes are HTML,
+// so their text wraps at any width. The arrows are drawn afterwards, in a margin to their right.
 
-const DRAWING = { box: 40, gap: 6, inset: 9, label: 22, cut: 22, lane: 20, port: 11 };
-const NARROWEST = 230;
-const WIDEST = 620;
-// The two drawings stand side by side if each can be this wide, and are this far apart.
-const COMFORTABLE = 340;
-const GUTTER = 24;
-// Upper bounds on the width of a character: of code, and of the smaller text below it.
-const CODE_WIDTH = 7.3;
-const SMALL_WIDTH = 5.9;
-
-function clipped(text, width, characterWidth) {
-  const most = Math.max(Math.floor(width / characterWidth), 2);
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text;
-}
+// The ends of arrows are PORT apart, which is more than a letter's circle. Each letter sits at its
+// arrow's start, left of all the lanes, so no other arrow can cross it.
+const ARROWS = { port: 17, radius: 7, letter: 11, firstLane: 27, lane: 7 };
 
 const arrowName = (index) => String.fromCharCode(97 + index);
 
-const lanesWidth = (arrows) => (arrows?.length ? (arrows.length + 0.5) * DRAWING.lane : 0) + 1;
-
-// LINE without the heading of a loop, if the body follows on the same line.
-function withoutLoopHeading(line) {
-  if (!/^(for|while)\s*\(/.test(line)) return line;
-  let depth = 0;
-  for (let end = line.indexOf("("); end < line.length; end++) {
-    depth += { "(": 1, ")": -1 }[line[end]] ?? 0;
-    if (depth) continue;
-    const body = line.slice(end + 1).trim();
-    return /^\{?\s*($|\/[/*])/.test(body) ? line : withoutLoopHeading(body);
-  }
-  return line;
+function box(part, picture, arrows) {
+  const { code, place } = picture.boxes[part.box];
+  const where = part.partial && place ? `part of ${place}` : place;
+  const own = arrows.filter((arrow) => arrow.from === part.box || arrow.to === part.box);
+  const ends = own.length + own.filter((arrow) => arrow.from === arrow.to).length;
+  const classes = ["box", own.some((arrow) => arrow.cycle) && "cycle", part.partial && "partial"];
+  return html("div", { class: classes.filter(Boolean).join(" "), "data-box": part.box,
+    style: `min-height: ${ends * ARROWS.port}px` },
+  html("b", {}, String(part.box + 1)),
+  html("div", {}, code && html("code", {}, code),
+    html("small", {}, [where, ...part.does].filter(Boolean).join(" · "))));
 }
 
-class Drawing {
-  // LINES is the source, or null. A drawing without ARROWS is of a schedule, and shows its cuts.
-  constructor(picture, lines, width, arrows) {
-    Object.assign(this, { picture, lines, width, arrows, shapes: [], ports: new Map(), y: 1 });
-    this.ends = (arrows ?? []).flatMap((arrow) => [arrow.from, arrow.to]);
-  }
+function frame(node, body) {
+  if (!node.label && !node.note) return html("div", { class: "branch" }, body);
+  return html("div", { class: `frame${node.vector ? " vector" : ""}` },
+    html("div", { class: "label" }, node.label && html("code", {}, node.label), " ",
+      node.note && html("small", {}, node.note)),
+    body);
+}
 
-  codeOf(box) {
-    if (!box.line) return "";
-    if (box.file) return `${box.file.split("/").pop()}:${box.line}`;
-    return withoutLoopHeading(this.lines?.[box.line - 1]?.trim() ?? "") || `line ${box.line}`;
-  }
+function nodes(list, picture, arrows) {
+  return list.map((node) => [
+    node.body ? frame(node, nodes(node.body, picture, arrows))
+      : node.text ? html("code", { class: "plain" }, node.text) : box(node, picture, arrows),
+    node.cut && html("div", { class: "cut" }, "cut"),
+  ]);
+}
 
-  addBox(part, x, width) {
-    const box = this.picture.boxes[part.box];
-    const code = this.codeOf(box);
-    const place = box.line && !box.file ? `line ${box.line}` : "";
-    const where = part.partial && place ? `part of ${place}` : place;
-    const does = [where, part.does, part.scalar && "no vector form"].filter(Boolean).join(" · ");
-    const ends = this.ends.filter((end) => end === part.box).length;
-    const height = Math.max(code ? DRAWING.box : 26, (ends + 1) * DRAWING.port);
-    const inCycle = this.arrows?.some((it) => it.cycle && [it.from, it.to].includes(part.box));
-    const middle = this.y + height / 2;
-    const room = width - 42;
-    this.shapes.push(
-      svg("g", { class: `box${inCycle ? " cycle" : ""}${part.partial ? " partial" : ""}` },
-        svg("title", {}, `${code}\n${does}`.trim()),
-        svg("rect", { x, y: this.y, width, height, rx: 5 }),
-        svg("text", { class: "number", x: x + 16, y: middle + 4 }, String(part.box + 1)),
-        code && svg("text", { class: "code", x: x + 34, y: middle - 3 },
-          clipped(code, room, CODE_WIDTH)),
-        svg("text", { class: "small", x: x + 34, y: middle + (code ? 13 : 4) },
-          clipped(does, room, SMALL_WIDTH))));
-    this.ports.set(part.box, { x: x + width, y: this.y, step: height / (ends + 1) });
-    this.y += height;
+// For each arrow, the leftmost lane that is free over its boxes. Short arrows choose first.
+function assignLanes(arrows) {
+  const spans = arrows.map(({ from, to }) => ({ top: Math.min(from, to), bottom: Math.max(from, to) }));
+  for (const span of spans.toSorted((a, b) => a.bottom - a.top - (b.bottom - b.top))) {
+    const taken = spans.filter((it) => it.top <= span.bottom && span.top <= it.bottom).map((it) => it.lane);
+    for (span.lane = 0; taken.includes(span.lane);) span.lane += 1;
   }
+  return spans.map((span) => span.lane);
+}
 
-  addFrame(frame, x, width) {
-    const top = this.y;
-    const rect = svg("rect", { x, y: top, width, rx: 7 });
-    this.shapes.push(
-      svg("g", { class: `frame${frame.vector ? " vector" : ""}` }, rect,
-        svg("text", { class: "small", x: x + DRAWING.inset, y: top + 15 },
-          frame.label + (frame.vector ? ", for the vectorizer" : ""))));
-    this.y += DRAWING.label;
-    this.addBody(frame.body, x + DRAWING.inset, width - 2 * DRAWING.inset);
-    this.y += DRAWING.inset;
-    rect.setAttribute("height", this.y - top);
-  }
+function arrowShape(arrow, index, from, to, edge, lane) {
+  const x = edge + ARROWS.firstLane + lane * ARROWS.lane;
+  const turn = 5 * Math.sign(to.y - from.y);
+  const letter = edge + ARROWS.letter;
+  const shaft = `M${from.x} ${from.y}H${x - 5}Q${x} ${from.y} ${x} ${from.y + turn}` +
+    `V${to.y - turn}Q${x} ${to.y} ${x - 5} ${to.y}H${to.x + 6}`;
+  return svg("g", { class: `arrow${arrow.cycle ? " cycle" : ""}${arrow.assumed ? " assumed" : ""}` },
+    svg("title", {}, arrow.text),
+    svg("path", { class: "shaft", d: shaft }),
+    svg("path", { class: "head", d: `M${to.x} ${to.y}l8 -4v8z` }),
+    svg("circle", { cx: letter, cy: from.y, r: ARROWS.radius }),
+    svg("text", { x: letter, y: from.y + 3.5 }, arrowName(index)));
+}
 
-  addCut(x, width) {
-    const y = this.y + DRAWING.cut / 2;
-    this.shapes.push(
-      svg("g", { class: "cut" },
-        svg("text", { class: "small", x, y: y + 4 }, "cut"),
-        svg("line", { x1: x + 26, x2: x + width, y1: y, y2: y })));
-    this.y += DRAWING.cut;
-  }
+function drawArrows(drawing, arrows, lanes) {
+  const origin = drawing.getBoundingClientRect();
+  const ends = arrows.flatMap((arrow) => [arrow.from, arrow.to]);
+  const ports = ends.map((number, index) => {
+    const rect = drawing.querySelector(`[data-box="${number}"]`).getBoundingClientRect();
+    const count = (list) => list.filter((end) => end === number).length;
+    const share = (count(ends.slice(0, index)) + 0.5) / count(ends);
+    return { x: rect.right - origin.left, y: rect.top - origin.top + share * rect.height };
+  });
+  const edge = drawing.firstChild.getBoundingClientRect().right - origin.left;
+  replace(drawing.querySelector("svg"), arrows.map((arrow, index) =>
+    arrowShape(arrow, index, ports[2 * index], ports[2 * index + 1], edge, lanes[index])));
+}
 
-  addBody(nodes, x, width) {
-    nodes.forEach((node, index) => {
-      if (index && nodes[index - 1].cut) this.addCut(x, width);
-      else if (index) this.y += DRAWING.gap;
-      if (node.body) this.addFrame(node, x, width);
-      else this.addBox(node, x, width);
-    });
-  }
-
-  nextPort(box) {
-    const port = this.ports.get(box);
-    port.y += port.step;
-    return { ...port };
-  }
-
-  addArrow(arrow, index) {
-    const [from, to] = [this.nextPort(arrow.from), this.nextPort(arrow.to)];
-    const x = this.width + (index + 1) * DRAWING.lane;
-    const turn = Math.min(Math.abs(to.y - from.y) / 2, 7) * Math.sign(to.y - from.y);
-    const inner = x - Math.abs(turn);
-    const middle = (from.y + to.y) / 2;
-    this.shapes.push(
-      svg("g", { class: `arrow${arrow.cycle ? " cycle" : ""}${arrow.assumed ? " assumed" : ""}` },
-        svg("title", {}, arrow.text),
-        svg("path", { class: "shaft", d: `M${from.x} ${from.y}H${inner}Q${x} ${from.y} ${x} ${
-          from.y + turn}V${to.y - turn}Q${x} ${to.y} ${inner} ${to.y}H${to.x + 6}` }),
-        svg("path", { class: "head", d: `M${to.x} ${to.y}l8 -4v8z` }),
-        svg("circle", { cx: x, cy: middle, r: 8 }),
-        svg("text", { x, y: middle + 3.5 }, arrowName(index))));
-  }
-
-  figure(caption, nodes) {
-    this.addBody(nodes, 1, this.width - 1);
-    this.arrows?.forEach((arrow, index) => this.addArrow(arrow, index));
-    const width = this.width + lanesWidth(this.arrows);
-    const size = { width, viewBox: `0 0 ${width} ${this.y + 1}` };
-    return html("figure", {}, html("figcaption", {}, caption),
-      html("div", { class: "canvas" },
-        svg("svg", { ...size, role: "img", "aria-label": caption }, this.shapes)));
-  }
+function drawing(list, picture, arrows) {
+  const element = html("div", { class: "drawing" }, nodes(list, picture, arrows));
+  if (!arrows.length) return element;
+  const lanes = assignLanes(arrows);
+  element.style.paddingRight = `${ARROWS.firstLane + Math.max(...lanes) * ARROWS.lane + 3}px`;
+  element.append(svg("svg", { "aria-hidden": true }));
+  const observer = new ResizeObserver(() =>
+    (element.isConnected ? drawArrows(element, arrows, lanes) : observer.disconnect()));
+  observer.observe(element);
+  return element;
 }
 
 function legend(picture) {
@@ -150,16 +102,13 @@ function legend(picture) {
     html("p", { class: "quiet" }, notes.filter(Boolean).join(" "))];
 }
 
-// ROOM is the width that there is for it.
-function drawLoop(picture, lines, room) {
-  const whole = room - lanesWidth(picture.arrows);
-  const half = (whole - GUTTER - 2) / 2;
-  const width = Math.floor(Math.min(Math.max(
-    picture.after && half >= COMFORTABLE ? half : whole, NARROWEST), WIDEST));
-  const draw = (caption, nodes, arrows) =>
-    new Drawing(picture, lines, width, arrows).figure(caption, nodes);
-  const before = draw("As written", picture.before, picture.arrows);
-  before.append(...legend(picture));
-  return html("div", { class: "figures" }, before,
-    picture.after && draw("After cleave", picture.after, null));
+function drawLoop(picture) {
+  const figure = (caption, ...content) => html("figure", {}, html("figcaption", {}, caption), content);
+  return [
+    html("div", { class: "figures" },
+      figure("As written", drawing(picture.before, picture, picture.arrows), legend(picture)),
+      picture.after && figure("After cleave", drawing(picture.after, picture, []))),
+    picture.code && figure("The new loops",
+      html("pre", { class: "pseudo", tabindex: 0 }, picture.code.join("\n"))),
+  ];
 }

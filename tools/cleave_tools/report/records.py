@@ -4,26 +4,25 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from ..text import decode
+from ..text import declared_name, decode, short_pass_name, typed
 from .advice import released_ids
+from .model import Json, is_sound
+from .vectorizer import first_line, flatten, is_handled, why_scalar
 
 SUFFIX = ".opt-record.json.gz"
 NOTE_VERSION = 1
+# Of one record, unpacked. Reading it takes about ten times as much memory.
+MOST_BYTES = 1 << 30
 
 _REMARK = "cleave: "
 _NOTE = "cleave-data: "
 _IDS = re.compile(r"^cleave-ids: (.*)", re.MULTILINE)
-# What GCC says of a loop that it has made fast by itself.
-_HANDLED = re.compile(r"loop vectorized|completely unrolled|and [1-9]\d* library calls")
 _FROM_PROFILE = ("precise", "adjusted", "afdo", "guessed")
-
-Json = dict[str, Any]
-T = TypeVar("T")
 
 
 class Unreadable(Exception):
@@ -48,7 +47,9 @@ class Entry:
     symbol: str  # Of the function that was being compiled.
     calls: tuple[Place, ...]  # Through which the code was inlined there, innermost first.
     count: int  # How often it ran; 0 without a profile.
-    handled: bool = False
+    function: str  # In which the code was written, if it was inlined.
+    handled: bool = False  # Whether GCC's own passes went on to optimize the loop.
+    why_scalar: str = ""  # The reason that GCC's vectorizer gave, if it left the loop too.
     model: Json | None = None
 
 
@@ -59,27 +60,15 @@ class Record:
     has_plugin: bool = False
     directory: str | None = None  # Where the compiler ran.
     has_newer_notes: bool = False
+    damaged_loops: list[int] = field(default_factory=list)  # The lines of those with a bad note.
     entries: list[Entry] = field(default_factory=list)
-
-
-def _typed(value: object, kind: type[T]) -> T:
-    if not isinstance(value, kind):
-        raise TypeError(value)
-    return value
-
-
-def _flatten(nodes: list[Json]) -> Iterator[Json]:
-    for node in nodes:
-        yield node
-        if "children" in node:
-            yield from _flatten(node["children"])
 
 
 def _place(location: Json | None) -> Place:
     if location is None:
         return Place("", 0, 0)
-    line, column = (_typed(location[key], int) for key in ("line", "column"))
-    return Place(_typed(location["file"], str), line, column)
+    line, column = (typed(location[key], int) for key in ("line", "column"))
+    return Place(typed(location["file"], str), line, column)
 
 
 def _measured_count(count: Json | None) -> int:
@@ -90,19 +79,21 @@ def _measured_count(count: Json | None) -> int:
 
 
 def _entry(item: Json, gcc_pass_name: str) -> Entry:
-    pass_name = re.split("[-_]", gcc_pass_name)[1]
+    pass_name = short_pass_name(gcc_pass_name)
     changed = item["kind"] == "success"
-    text = _text(item).removeprefix(_REMARK)
+    text = first_line(item).removeprefix(_REMARK)
     ids = _IDS.search(_message(item))
+    chain = item.get("inlining_chain", ())
     return Entry(
         pass_name=pass_name,
         changed=changed,
         ids=tuple(ids[1].split()) if ids else released_ids(pass_name, changed, text),
         text=text,
         place=_place(item.get("location")),
-        symbol=_typed(item.get("function", ""), str),
-        calls=tuple(_place(it["site"]) for it in item.get("inlining_chain", ()) if "site" in it),
+        symbol=typed(item.get("function", ""), str),
+        calls=tuple(_place(it["site"]) for it in chain if "site" in it),
         count=_measured_count(item.get("count")),
+        function=declared_name(typed(chain[0]["fndecl"], str)) if len(chain) > 1 else "",
     )
 
 
@@ -110,35 +101,60 @@ def _add_note(record: Record, note: Json) -> None:
     if note["version"] > NOTE_VERSION:
         record.has_newer_notes = True
     elif note["type"] == "compilation":
-        record.directory = _typed(note["directory"], str) if "directory" in note else None
+        record.directory = typed(note["directory"], str) if "directory" in note else None
     elif note["type"] == "loop":
-        record.entries[-1].model = note
+        entry = record.entries[-1]
+        entry.model = note if is_sound(note) else None
+        record.damaged_loops += [] if entry.model else [entry.place.line]
 
 
 def _message(item: Json) -> str:
     return "".join(part for part in item["message"] if isinstance(part, str))
 
 
-def _text(item: Json) -> str:
-    """GCC adds to an item whatever is dumped after it without a location."""
-    return _message(item).partition("\n")[0]
+def _loop_key(item: Json) -> tuple[str, str, int]:
+    return item.get("function", ""), *_place(item.get("location"))[:2]
 
 
 def _add_items(record: Record, passes: list[Json], items: list[Json]) -> None:
-    ours = {it["id"]: it["name"] for it in _flatten(passes) if it["name"].startswith("cleave-")}
+    names = {it["id"]: it["name"] for it in flatten(passes)}
+    ours = {id_: name for id_, name in names.items() if name.startswith("cleave-")}
     record.has_plugin = bool(ours)
-    handled: set[tuple[str, str, int]] = set()
-    for item in _flatten(items):
+    handled = set()
+    for item in flatten(items):
         if item.get("pass") in ours:
-            text = _text(item)
+            text = first_line(item)
             if text.startswith(_REMARK):
                 record.entries.append(_entry(item, ours[item["pass"]]))
             elif text.startswith(_NOTE):
                 _add_note(record, json.loads(text.removeprefix(_NOTE)))
-        elif item["kind"] == "success" and _HANDLED.search(_text(item)):
-            handled.add((item.get("function", ""), *_place(item.get("location"))[:2]))
+        elif is_handled(item):
+            handled.add(_loop_key(item))
+    verdicts = {
+        _loop_key(analysis): (analysis, verdict)
+        for analysis, verdict in pairwise(items)
+        if names.get(analysis.get("pass")) == "vect"
+        and (analysis["kind"], verdict["kind"]) == ("scope", "failure")
+    }
     for entry in record.entries:
-        entry.handled = (entry.symbol, *entry.place[:2]) in handled
+        if entry.pass_name == "distribute" and not entry.changed:
+            key = (entry.symbol, *entry.place[:2])
+            entry.handled = key in handled
+            is_nest = bool(entry.model and len(entry.model["loops"]) > 1)
+            if key in verdicts and not entry.handled and not is_nest:
+                entry.why_scalar = why_scalar(*verdicts[key])
+
+
+def _unpacked(path: Path) -> bytes:
+    with gzip.open(path) as file:
+        # Seeking unpacks and keeps nothing, so a huge record costs no memory.
+        if file.seek(MOST_BYTES + 1) > MOST_BYTES:
+            raise Unreadable(
+                f"unpacks to more than the limit of {MOST_BYTES >> 30} GiB: divide its source, or "
+                "with -flto use more partitions"
+            )
+        file.seek(0)
+        return file.read()
 
 
 def _load(path: Path) -> Any:
@@ -148,7 +164,7 @@ def _load(path: Path) -> Any:
         raise Unreadable("is empty: compile its source again")
     try:
         # GCC does not escape every control character.
-        return json.loads(decode(gzip.decompress(path.read_bytes())), strict=False)
+        return json.loads(decode(_unpacked(path)), strict=False)
     except (gzip.BadGzipFile, zlib.error, EOFError):
         raise Unreadable("is damaged (not a whole gzip file): compile its source again") from None
     except (ValueError, RecursionError):
@@ -164,6 +180,8 @@ def read_record(path: Path) -> Record:
         _add_items(record, passes, items)
     except OSError as error:
         raise Unreadable(f"cannot be read: {error.strerror}") from None
+    except MemoryError:
+        raise Unreadable("is too large for the memory of this machine") from None
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
         raise Unreadable("is damaged (not GCC's layout): compile its source again") from None
     return record

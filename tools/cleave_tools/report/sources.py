@@ -3,8 +3,10 @@
 import os
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from .outline import Outline
 from .records import Record
 
 
@@ -23,6 +25,12 @@ class Source:
         if data is None:
             return None
         return re.split(r"\r\n|\r|\n", data.decode("utf-8-sig", "replace").rstrip("\r\n"))
+
+    @cached_property
+    def outline(self) -> Outline | None:
+        """None unless the file has the lines that were compiled."""
+        lines = None if self.is_changed else self.lines()
+        return Outline(self.path, lines) if lines else None
 
 
 class Sources:
