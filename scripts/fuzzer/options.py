@@ -27,7 +27,7 @@ VECTOR_CHANCES = CHANCES | {
     "-fno-trapping-math": 0.6,
 }
 AVX512 = ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq"]
-VECTOR_UNITS = [
+VECTOR_UNITS: list[list[str]] = [
     [],
     ["-mavx2"],
     ["-mavx2"],

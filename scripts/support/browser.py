@@ -21,8 +21,7 @@ def start_browser() -> WebDriver:
     options.binary_location = CHROMIUM
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     # It refuses to start as root with its sandbox on.
-    for flag in FLAGS + ["--no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(flag)
+    options.arguments.extend(FLAGS + ["--no-sandbox"] * (os.geteuid() == 0))
     return WebDriver(service=Service(DRIVER), options=options)
 
 

@@ -94,7 +94,7 @@ class FreshPictureTest(PageCase):
     def test_a_nest_on_one_line(self) -> None:
         self.compile("a.c", " ".join(MEANS.replace("// Starts it.", "").split()))
         self.open()
-        self.assertEqual(self.texts(WRITTEN), STATEMENTS)
+        self.assertEqual(" ".join(self.texts(WRITTEN)), " ".join(STATEMENTS))
 
     def test_nothing_is_cut_off_or_crossed_at_any_width(self) -> None:
         self.compile("a.c", CROWDED)

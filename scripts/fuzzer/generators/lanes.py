@@ -147,8 +147,8 @@ class LanesBuilder:
         else:
             table = self.array(2)
             above = self.element(table, "k - 1", plus("j", self.rng.randint(-1, 1)))
-            left = self.element(table, "k", "j - 1") if chance(self.rng, 0.7) else None
-            body = self.store(self.element(table, "k", "j"), above, self.input("j"), carried=left)
+            last = self.element(table, "k", "j - 1") if chance(self.rng, 0.7) else None
+            body = self.store(self.element(table, "k", "j"), above, self.input("j"), carried=last)
         return [self.loop("k", self.size("m"), [self.loop("j", "n", body, "1")], "1")]
 
     def single(self) -> list[Node]:

@@ -171,7 +171,7 @@ class Boxes:
     def _place_variables(self, dependences: list[Json]) -> None:
         """Their statements have borrowed lines. One that finds no box is not shown."""
         sources: dict[int, list[int]] = defaultdict(list)
-        for it in sorted(dependences, key=lambda it: -it["from"]):
+        for it in sorted(dependences, key=lambda it: -int(it["from"])):
             sources[it["to"]].append(it["from"])
         for kinds in (("init", "update"), ("read", "final"), ("init", "update")):
             for index, it in enumerate(self.statements):
