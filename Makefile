@@ -4,7 +4,7 @@
 #   make TARGET_CC=arm-none-eabi-gcc BUILD=build/arm
 #   make check RUNTESTFLAGS='dg.exp=distribute/*'
 #
-# docs/testing.md describes the targets that test and lint.
+# `make help` lists the targets, from the comments that start with ##.
 
 TARGET_CC ?= gcc
 BUILD ?= build
@@ -46,8 +46,9 @@ GCC_FLAGS := $(PLUGIN_FLAGS) $(GCC_CXXFLAGS) -isystem $(PLUGIN_DIR)/include \
 PRECOMPILED := $(BUILD)/precompiled.h
 
 .DELETE_ON_ERROR:
-.PHONY: all check check-dejagnu check-scripts check-unit clean demo prerequisites FORCE
+.PHONY: all check check-dejagnu check-scripts check-unit clean demo help prerequisites FORCE
 
+## all: build BUILD/cleave.so for TARGET_CC; the default
 all: $(PLUGIN)
 
 $(PLUGIN): $(PURE_OBJECTS) $(GCC_OBJECTS) scripts/link-plugin plugin/exports.map
@@ -99,34 +100,47 @@ export RUNTESTFLAGS PYTESTFLAGS
 JOBS ?= $(shell nproc)
 RUN_TESTS := scripts/run-tests --build $(BUILD) --cc '$(TARGET_CC)' --jobs $(JOBS)
 
+## check: run the unit, script and compiler tests, and a short fuzzing run
 check: $(PLUGIN) $(BUILD)/unit-tests
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
 	@$(RUN_TESTS) unit scripts dejagnu fuzz
 
+## check-dejagnu: the compiler tests; RUNTESTFLAGS selects
 check-dejagnu: $(PLUGIN)
 	@scripts/check-prerequisites dejagnu '$(CXX)' '$(TARGET_CC)'
 	@$(RUN_TESTS) dejagnu
 
+## check-unit: the unit and property tests
 check-unit: $(BUILD)/unit-tests
 	@$(RUN_TESTS) unit
 
+## check-scripts: the tests of the scripts and tools; PYTESTFLAGS selects
 check-scripts: $(PLUGIN)
 	@$(RUN_TESTS) scripts
 
+## demo: time an example with and without the plugin
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
 
 # These need the cross compilers listed in docs/compilers.md. "scripts/size --help" and
 # "scripts/check-cross --help" list what SIZEFLAGS and CROSSFLAGS may hold.
 .PHONY: size check-cross
+## size: measure code size on the boards
 size: cross-plugins
 	@scripts/size --build $(BUILD) $(SIZEFLAGS)
 
+## check-cross: run the address tests under QEMU
 check-cross: cross-plugins
 	@scripts/check-cross --build $(BUILD) $(CROSSFLAGS)
 
 include $(filter-out mk/settings.mk,$(sort $(wildcard mk/*.mk)))
 
+## help: print this list
+help:
+	@sed -n 's/^## //p' Makefile $(sort $(wildcard mk/*.mk)) | sort -t: -k1,1 | \
+	  awk -F': ' '{ printf "%-21s %s\n", $$1, substr($$0, length($$1) + 3) }'
+
+## clean: remove BUILD
 clean:
 	rm -rf $(BUILD)
 
@@ -135,6 +149,7 @@ clean:
 #   make bench BENCH="loops nests" BENCHFLAGS=--no-peers
 #   make bench NEWEST_GCC=gcc-16
 .PHONY: bench
+## bench: time the kernels; BENCH selects
 bench: $(PLUGIN)
 	@scripts/bench --cc '$(TARGET_CC)' --plugin $(PLUGIN) \
 	  $(if $(NEWEST_GCC),--newest-gcc '$(NEWEST_GCC)') $(BENCHFLAGS) $(BENCH)

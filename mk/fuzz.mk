@@ -9,15 +9,19 @@ fuzz_board = echo '== $(1)' && $(FUZZ) --board $(1) --plugin $(BUILD)/$(2)/cleav
   --failures $(BUILD)/$(2)/fuzz --batches 6 --functions 40 --seed $(3) --min-forced 34 \
   $(FUZZFLAGS)
 
+## check-fuzz: the short fuzzing run
 check-fuzz: $(PLUGIN)
 	@$(RUN_TESTS) fuzz
 
+## fuzz: compare random programs with and without the plugin; FUZZFLAGS selects
 fuzz: $(PLUGIN)
 	@$(FUZZ) $(FUZZFLAGS)
 
+## fuzz-prover: fuzz the prover alone
 fuzz-prover: $(PLUGIN)
 	@$(FUZZ) --generator relations $(FUZZFLAGS)
 
+## fuzz-campaign: the long fuzzing run
 fuzz-campaign: $(PLUGIN)
 	@$(FUZZ) --batches 150 --functions 100 --keep-going --min-forced 34 \
 	  --require distributed reordered split peeled interchanged jammed tiled \
@@ -25,6 +29,7 @@ fuzz-campaign: $(PLUGIN)
 	@$(FUZZ) --seed 10001 --batches 430 --functions 200 --keep-going --min-forced 34 \
 	  $(addprefix --generator small_,idiom relations address) $(FUZZFLAGS)
 
+## fuzz-boards: fuzz on each board, under QEMU
 fuzz-boards: cross-plugins
 	@$(call fuzz_board,cortex-m0,arm,1)
 	@$(call fuzz_board,cortex-m4,arm,101)
@@ -32,10 +37,12 @@ fuzz-boards: cross-plugins
 	@$(call fuzz_board,rv32imac,riscv,201)
 	@$(call fuzz_board,aarch64,aarch64,301)
 
+## fuzz-reduce: shrink the failure in the folder CASE
 fuzz-reduce:
 	@test -x '$(CASE)/reduce' || { echo 'CASE must name a folder that the fuzzer wrote for a' \
 	  'failure in C or C++, such as CASE=$(BUILD)/fuzz/nest_17_4' >&2; exit 2; }
 	@'$(CASE)/reduce' --n $(JOBS)
 
+## mutate: check that the tests catch broken copies of the plugin
 mutate: $(PLUGIN)
 	@scripts/mutate --build $(BUILD) $(MUTATEFLAGS)

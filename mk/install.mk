@@ -27,24 +27,31 @@ INSTALLER = $(foreach name,DESTDIR bindir libdir includedir datadir docdir man1d
 
 .PHONY: install install-common install-plugin install-strip uninstall dist distclean
 
+## install: install the plugin, its header, tools and manual under prefix
+## install-strip: install, with the plugin stripped
 install install-strip: $(PLUGIN)
 	@$(INSTALLER) common plugin
 
 install-strip: override INSTALL_PROGRAM += -s
 
 # The two halves, for a packager: what belongs to one compiler, and what all compilers share.
+## install-plugin: install only what belongs to one compiler
 install-plugin: $(PLUGIN)
 	@$(INSTALLER) plugin
 
+## install-common: install only what all compilers share
 install-common:
 	@$(INSTALLER) common
 
+## uninstall: undo make install
 uninstall:
 	@$(INSTALLER) uninstall
 
+## dist: make the source tarball
 dist:
 	@scripts/dist cleave-$(VERSION) $(call quote,$(TARBALL))
 
+## distclean: remove BUILD and the tarball
 distclean: clean
 	rm -f $(call quote,$(TARBALL))
 
@@ -58,15 +65,19 @@ $(SETTINGS)/CXX: $(BUILD)/configuration
 .PHONY: distcheck check-cross-examples check-icecream check-packages
 SLOW_TEST = BUILD=$(BUILD) TARGET_CC=$(call quote,$(TARGET_CC)) python3 -B testsuite/install/slow_$(1).py -v
 
+## distcheck: build and test the tarball and a clone
 distcheck:
 	@$(call SLOW_TEST,sources)
 
+## check-packages: build and test Debian's packages
 check-packages:
 	@$(call SLOW_TEST,packages)
 
+## check-cross-examples: build the examples for a Cortex-M4
 check-cross-examples: $(PLUGIN)
 	@$(MAKE) --no-print-directory TARGET_CC=arm-none-eabi-gcc BUILD=$(BUILD)/arm PURE_BUILD=$(PURE_BUILD)
 	@$(call SLOW_TEST,cross)
 
+## check-icecream: compile through icecream
 check-icecream: $(PLUGIN)
 	@$(call SLOW_TEST,icecream)

@@ -13,6 +13,7 @@ tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
 
 .PHONY: lint lint-format lint-includes lint-python lint-shell lint-tidy lint-warnings format
 
+## lint: run lint-format, -includes, -python, -shell, -tidy and -warnings
 lint: lint-format lint-includes lint-python lint-shell lint-tidy lint-warnings
 
 lint-format:
@@ -46,6 +47,7 @@ else
 lint-warnings: $(PLUGIN) $(BUILD)/unit-tests
 endif
 
+## format: rewrite C++ and Python in the project's format
 format:
 	@clang-format -i $(CXX_FILES)
 	$(RUFF) format --quiet $(PYTHON_FILES)

@@ -31,6 +31,7 @@ $(OTHER_PLUGINS): plugin-%: $(PURE_OBJECTS)
 	@$(MAKE) --no-print-directory TARGET_CC='$(call compiler_of,$*)' BUILD=$(BUILD)/$* \
 	  PURE_BUILD=$(PURE_BUILD) GCC_CXXFLAGS=-O0 UNITY=1
 
+## cross-plugins: build plugin-arm, -riscv and -aarch64; plugin-gcc11 to -gcc16 exist too
 cross-plugins: $(PLUGIN) $(addprefix plugin-,$(CROSS_GCCS))
 
 $(addprefix plugin-,$(CONDA_GCCS)): plugin-%: $(COMPILERS)/%/bin/gcc
@@ -44,19 +45,23 @@ $(COMPILERS)/gcc%/bin/gcc:
 	@flock $(COMPILERS) micromamba create -q -y -p $(abspath $(COMPILERS))/gcc$* \
 	  --override-channels -c conda-forge gcc=$* gxx=$* gfortran=$* gmp
 
+## check-matrix: install every compiler and board, and test on them; MATRIX selects
 check-matrix:
 	@scripts/bootstrap --install check matrix
 	@$(MAKE) --no-print-directory -s -j$(JOBS) run-matrix
 
 MATRIX_ROWS = $(foreach name,$(MATRIX),$(name)$(if $(filter $(name),$(NATIVE_GCCS)),=$(call compiler_of,$(name))))
 
+## run-matrix: check-matrix without apt-get
 run-matrix: $(filter $(OTHER_PLUGINS),$(foreach name,$(MATRIX),plugin-$(call folder_of,$(name))))
 	@scripts/check-matrix --build $(BUILD) --jobs $(JOBS) $(MATRIXFLAGS) $(MATRIX_ROWS)
 
 # "scripts/check-kernels --help" lists what KERNELFLAGS may hold.
+## check-kernels: count the kernels' instructions on the boards
 check-kernels: $(addprefix plugin-,$(CROSS_GCCS))
 	@scripts/check-kernels --build $(BUILD) --jobs $(JOBS) $(KERNELFLAGS)
 
 # "scripts/bench-dsp --help" lists what DSPFLAGS may hold.
+## bench-dsp: count the instructions of DSP kernels on the microcontrollers
 bench-dsp: plugin-arm plugin-riscv
 	@scripts/bench-dsp --build $(BUILD) --jobs $(JOBS) $(DSPFLAGS)

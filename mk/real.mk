@@ -12,15 +12,19 @@ REAL_OPTIONS = --build $(BUILD) --jobs $(JOBS)
 
 .PHONY: real-builds compile-cost bench-real fuzz-speed real-arm-plugin
 
+## real-builds: build and test other projects with the plugin; PROJECTS selects
 real-builds: $(REAL_PLUGINS)
 	@scripts/real-builds $(REAL_OPTIONS) $(REALFLAGS) $(PROJECTS)
 
+## compile-cost: measure what the plugin adds to other projects' compile time
 compile-cost: $(REAL_PLUGINS)
 	@scripts/compile-cost $(REAL_OPTIONS) $(COSTFLAGS) $(PROJECTS)
 
+## bench-real: time real programs with and without the plugin
 bench-real: $(PLUGIN)
 	@scripts/bench-real $(REAL_OPTIONS) $(REALFLAGS) $(PROJECTS)
 
+## fuzz-speed: look for random nests that the plugin slows down
 fuzz-speed: $(PLUGIN)
 	@scripts/fuzz-speed --cc '$(TARGET_CC)' --plugin $(PLUGIN) --output $(BUILD)/fuzz-speed $(SPEEDFLAGS)
 

@@ -12,12 +12,16 @@ SANITIZER_FLAGS := -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize
 
 .PHONY: torture csmith check-options check-sanitizers
 
+## torture: run GCC's own tests with the plugin
+## csmith: compare Csmith's programs with and without the plugin
 torture csmith: $(PLUGIN)
 	@$(call campaign,$@,$(PLUGIN))
 
+## check-options: try the plugin beside GCC's other options
 check-options: $(PLUGIN)
 	@$(call campaign,options,$(PLUGIN))
 
+## check-sanitizers: run the plugin under ASan and UBSan
 check-sanitizers:
 	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) UNITY=1 LDFLAGS='$(SANITIZER_FLAGS)' \
 	  CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS $(SANITIZER_FLAGS)' all check-unit
