@@ -15,7 +15,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from benchmark.process import output_of
-from realbuilds.build import TIME_LIMIT_SECONDS, Build, code_bytes, data_hashes
+from realbuilds.build import TIME_LIMIT_SECONDS, Build, code_bytes
 from realbuilds.projects import CampaignError
 from realbuilds.race import Runner, race
 from realbuilds.records import Compilation
@@ -86,7 +86,7 @@ class Program:
     @cached_property
     def folder(self) -> Path:
         project, compiler = self.recorded.project, self.compiler
-        inputs = [project.configure, project.build, *data_hashes(project.build)]
+        inputs = [project.configure, project.build, *self.recorded.file_hashes(project.build)]
         inputs += [*self.flags, *compiler.flags, version_of(compiler.command or "gcc")]
         if compiler.plugin:
             inputs.append(hashlib.sha256(compiler.plugin.read_bytes()).hexdigest())

@@ -29,12 +29,6 @@ TIME_LIMIT_SECONDS = 1200
 UNINHERITED = re.compile(r"CC|CXX|FC|(C|CPP|CXX|F|LD|M)FLAGS|MAKE.*|BUILD|VERSION")
 
 
-def data_hashes(script: str) -> list[str]:
-    """Those of the files in $DATA that SCRIPT names."""
-    names = re.findall(r"\$DATA/([\w./-]+)", script)
-    return [hashlib.sha256((DATA / name).read_bytes()).hexdigest() for name in names]
-
-
 def code_bytes(files: Sequence[Path]) -> int:
     """The size of the executable sections in FILES."""
     sections = output_of(["readelf", "--section-headers", "--wide", *files])
@@ -98,6 +92,12 @@ class Build:
             "BOARD_RUN": " ".join(target.emulator),
         }
 
+    def file_hashes(self, script: str) -> list[str]:
+        """Those of the files in $DATA and $INPUTS that SCRIPT names."""
+        names = re.findall(r"\$(DATA|INPUTS)/([\w./-]+)", script)
+        paths = (Path(self.environment[folder], name) for folder, name in names)
+        return [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
+
     def make(self) -> None:
         """Build, unless the same recipe, compiler and plugin have made this tree already."""
         project = self.project
@@ -130,7 +130,7 @@ class Build:
 
     def finish(self, step: str, script: str) -> None:
         """Run a step that follows the build, unless it has passed on this tree already."""
-        inputs = [script, *data_hashes(script)]
+        inputs = [script, *self.file_hashes(script)]
         if script and not self.is_done(step, inputs):
             self.run(step, script, self.recorder_variables())
             self.mark_done(step, inputs)
