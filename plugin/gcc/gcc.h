@@ -76,6 +76,7 @@
 #include <stor-layout.h>
 #include <calls.h>
 #include <varasm.h>
+#include <output.h>
 #include <explow.h>
 #include <expr.h>
 #include <cfganal.h>

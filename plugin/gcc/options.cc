@@ -41,6 +41,7 @@ constexpr LimitRow limit_table[] = {
     {Limit::Facts, "max-facts", 1000, "facts on the way to one test"},
     {Limit::AddressSteps, "max-address-steps", 10000000,
      "steps in one function's search for bases"},
+    {Limit::AddressTrials, "max-address-trials", 12, "trial compilations of one function at -Os"},
 };
 
 struct Settings {
@@ -48,6 +49,7 @@ struct Settings {
   std::set<Pass> dumped;
   bool force = false;
   bool late_builtin = false;
+  bool merge_statics = false;
   std::optional<unsigned> transformation_limit;
   // Only the limits that were given as arguments.
   std::map<Limit, unsigned> limits;
@@ -146,9 +148,12 @@ bool parse_argument(const Argument &argument) {
     return parse_flag(argument, settings.late_builtin);
   if (argument.key == "limit")
     return parse_number(argument, settings.transformation_limit.emplace());
+  if (argument.key == "merge-statics")
+    return parse_flag(argument, settings.merge_statics);
   if (const LimitRow *row = row_named(limit_table, argument.key))
     return parse_number(argument, settings.limits[row->limit]);
-  error("unknown argument %qs; the arguments are disable, dump, force, late-builtin, limit, %s",
+  error("unknown argument %qs; the arguments are disable, dump, force, late-builtin, limit, "
+        "merge-statics, %s",
         argument.option.c_str(), names_in(limit_table).c_str());
   return false;
 }
@@ -193,6 +198,7 @@ std::string help_text() {
   text += help_line("force", "make every legal transformation, profitable or not");
   text += help_line("late-builtin", "let __builtin_constant_p wait as cleave_constant_p does");
   text += help_line("limit=N", "make only the first N transformations");
+  text += help_line("merge-statics", "give private variables that are used together one section");
   for (const LimitRow &row : limit_table)
     text += help_line(std::string(row.name) + "=N",
                       std::string(row.meaning) + " (" + std::to_string(row.initial) + ")");
@@ -215,6 +221,8 @@ bool pass_enabled(Pass pass, function *fn) {
 bool forced() { return settings.force; }
 
 bool late_builtin() { return settings.late_builtin; }
+
+bool merges_statics() { return settings.merge_statics; }
 
 std::optional<unsigned> transformation_limit() { return settings.transformation_limit; }
 

@@ -21,6 +21,7 @@ enum class Limit {
   BranchSteps,
   Facts,
   AddressSteps,
+  AddressTrials,
 };
 
 // Reads the plugin's arguments. Returns false after reporting the first bad one as an error.
@@ -40,6 +41,9 @@ bool forced();
 
 // Whether __builtin_constant_p waits for its answer as long as cleave_constant_p does.
 bool late_builtin();
+
+// Whether small private variables may share a section, for the sake of one base.
+bool merges_statics();
 
 // How many transformations this compilation may make; absent if there is no `limit`.
 std::optional<unsigned> transformation_limit();

@@ -19,6 +19,7 @@ CHANCES = {
     "-fcompare-debug": 0.02,
 }
 AVX2_CHANCE = 0.3
+MERGE_CHANCE = 0.4
 # The same for the kernels that are meant to become vector code. No option here changes a result.
 VECTOR_LEVELS = {"-O2": 3, "-O3": 1}
 VECTOR_CHANCES = CHANCES | {
@@ -72,4 +73,7 @@ def choose_options(
     stock += [f"-frandom-seed={seed}", "-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0
     load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, SHOW_CHANGES]
+    if rng.random() < MERGE_CHANCE:
+        stock.append("-fdata-sections")
+        load.append("-fplugin-arg-cleave-merge-statics")
     return Options(level, forced, stock, [*stock, *load, *extra])

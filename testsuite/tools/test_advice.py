@@ -18,7 +18,7 @@ WORDINGS: list[str] = [wording for row in CURRENT for wording in row.get("says",
 LITERAL = r'"(?:[^"\\\n]|\\.)*"'
 # Where the plugin gives an id: in the value that carries it, or in the call that makes the remark.
 GIVEN_ID = re.compile(
-    r'(?:\b(?:Refusal|Change|Reason)\{|\bremark_(?:optimized|missed)\([^";]*?)\s*"([a-z0-9-]+)"'
+    r'(?:\b(?:Refusal|Change|Reason)\{|\bremark_(?:optimized|missed|change)\([^";]*?)\s*"([a-z0-9-]+)"'
     r'|"(vector-[a-z0-9-]+)"'
 )
 

@@ -3,6 +3,8 @@
 #include "passes/address/base_planner.h"
 
 #include "gcc/options.h"
+#include "passes/address/base_pricer.h"
+#include "passes/address/ledger.h"
 
 namespace cleave {
 namespace {
@@ -10,16 +12,8 @@ namespace {
 // No instruction set reaches further from a base in one short instruction.
 constexpr HOST_WIDE_INT max_distance = 32768;
 
-// The cost of what must not be done at any price.
-constexpr double forbidden = 1e9;
-
-HOST_WIDE_INT difference(HOST_WIDE_INT left, HOST_WIDE_INT right) {
-  return trunc_int_for_mode(static_cast<unsigned HOST_WIDE_INT>(left) - right, Pmode);
-}
-
-bool is_removable(const Name *name) {
-  return name->source && name->is_only_value && !name->deleted;
-}
+// The search is quadratic in the uses, so a long group is planned in slices of this many.
+constexpr size_t slice_size = 160;
 
 // NAME, or what it is a copy of.
 const Name *original_of(const Name *name) {
@@ -41,12 +35,6 @@ bool suits_asm(rtx old_address, HOST_WIDE_INT new_offset) {
   return REG_P(base) && !HARD_REGISTER_P(base) && (has_offset || new_offset == 0);
 }
 
-// Integers and computed values are addresses only if something is accessed through them.
-bool concerns_addresses(const AddressGroup &group, const std::vector<AddressUse *> &uses) {
-  return (group.root && group.root != const0_rtx) ||
-         std::any_of(uses.begin(), uses.end(), [](auto *use) { return use->is_access(); });
-}
-
 // Whether OFFSET is within reach of one of OFFSETS.
 bool is_near(const std::set<HOST_WIDE_INT> &offsets, HOST_WIDE_INT offset) {
   const auto above = offsets.lower_bound(offset);
@@ -55,10 +43,55 @@ bool is_near(const std::set<HOST_WIDE_INT> &offsets, HOST_WIDE_INT offset) {
           IN_RANGE(difference(offset, *std::prev(above)), 0, max_distance));
 }
 
+class BasePlanner {
+public:
+  BasePlanner(AddressFlow &flow, const AddressGroups &addresses, const AddressCosts &costs,
+              Outlook outlook, bool numbers, Budget &budget)
+      : flow_(flow), costs_(costs), outlook_(outlook), numbers_(numbers), budget_(budget),
+        pricer_(flow, addresses, costs, budget) {}
+
+  // Adds to PROPOSAL the plans for the slice of GROUP that starts at FIRST_USE.
+  void plan_slice(AddressGroup &group, size_t first_use, Proposal &proposal);
+
+private:
+  bool is_wanted(const AddressGroup &group, const std::vector<AddressUse *> &uses) const;
+  std::vector<AddressUse *> open_uses(AddressGroup &group, size_t first) const;
+  std::vector<BasePlan> candidates(const AddressGroup &group,
+                                   const std::vector<AddressUse *> &open) const;
+  bool holds(const Name &name, Point point);
+  bool is_available(const BasePlan &plan, const AddressUse &use);
+  bool could_gain(const AddressUse &use) const;
+  std::vector<AddressUse *> promising_uses(const std::vector<AddressUse *> &open,
+                                           const BasePlan &plan, double to_beat);
+  bool accepts(const AddressUse &use, HOST_WIDE_INT offset) const;
+  void select_uses(BasePlan &plan) const;
+  bool place_base(BasePlan &plan, bool leave_loops);
+  void consider(BasePlan plan, std::optional<BasePlan> &best);
+  void consider_stretches(BasePlan plan, std::optional<BasePlan> &best);
+  std::optional<BasePlan> best_among(const AddressGroup &group,
+                                     const std::vector<AddressUse *> &open);
+  std::optional<BasePlan> best_plan(AddressGroup &group, size_t first_use);
+  double least_saving() const { return outlook_ == Outlook::Hopeful ? 1 : AddressCosts::margin; }
+
+  AddressFlow &flow_;
+  const AddressCosts &costs_;
+  Outlook outlook_;
+  bool numbers_;
+  Budget &budget_;
+  BasePricer pricer_;
+};
+
+// Integers and computed values are addresses only if something is accessed through them.
+bool BasePlanner::is_wanted(const AddressGroup &group,
+                            const std::vector<AddressUse *> &uses) const {
+  return (group.root && (numbers_ || group.root != const0_rtx)) ||
+         std::any_of(uses.begin(), uses.end(), [](auto *use) { return use->is_access(); });
+}
+
 // The uses that could still move to a base, in the slice of GROUP that starts at FIRST. An integer
 // that is far from every access is not an address.
-std::vector<AddressUse *> open_uses(AddressGroup &group, size_t first) {
-  const size_t end = std::min(first + BasePlanner::slice_size, group.uses.size());
+std::vector<AddressUse *> BasePlanner::open_uses(AddressGroup &group, size_t first) const {
+  const size_t end = std::min(first + slice_size, group.uses.size());
   std::set<HOST_WIDE_INT> accessed;
   for (size_t i = first; i < end; i++)
     if (group.uses[i].is_access())
@@ -66,121 +99,9 @@ std::vector<AddressUse *> open_uses(AddressGroup &group, size_t first) {
   std::vector<AddressUse *> open;
   for (size_t i = first; i < end; i++)
     if (AddressUse &use = group.uses[i];
-        is_open(use) && (group.root != const0_rtx || is_near(accessed, use.offset)))
+        is_open(use) && (numbers_ || group.root != const0_rtx || is_near(accessed, use.offset)))
       open.push_back(&use);
   return open;
-}
-
-std::vector<Point> points_of(const std::vector<AddressUse *> &uses) {
-  std::vector<Point> points;
-  points.reserve(uses.size());
-  for (const AddressUse *use : uses)
-    points.push_back(use->point);
-  return points;
-}
-
-void erase_one(std::vector<Point> &points, Point point) {
-  if (const auto found = std::find(points.begin(), points.end(), point); found != points.end())
-    points.erase(found);
-}
-
-} // namespace
-
-HOST_WIDE_INT distance(const AddressUse &use, HOST_WIDE_INT offset) {
-  return difference(use.offset, offset);
-}
-
-rtx base_value(const AddressGroup &group, const BasePlan &plan) {
-  if (!plan.origin)
-    return plus_constant(Pmode, group.root, plan.offset);
-  return plus_constant(Pmode, plan.origin->name->reg, difference(plan.offset, plan.origin->offset));
-}
-
-void propose_address(rtx_insn *insn, const AddressUse &use, rtx address) {
-  if (!use.is_access()) {
-    const rtx pattern = PATTERN(insn);
-    const rtx set = GET_CODE(pattern) == PARALLEL ? XVECEXP(pattern, 0, 0) : pattern;
-    validate_change(insn, &PATTERN(insn), gen_rtx_SET(SET_DEST(set), address), true);
-  }
-  // The copy keeps the mode, volatility, alias set and alignment. The original may be shared.
-  for (rtx *memory : use.memory) {
-    const rtx moved = shallow_copy_rtx(*memory);
-    XEXP(moved, 0) = copy_rtx(address);
-    validate_change(insn, memory, moved, true);
-  }
-}
-
-// Follows the effects of a plan on the uses of each name, without changing anything.
-class BasePlanner::Ledger {
-public:
-  explicit Ledger(const BasePlan &plan) : origin_(plan.origin ? plan.origin->name : nullptr) {}
-
-  explicit Ledger(const BasePlan &plan, const std::vector<AddressUse *> &uses) : Ledger(plan) {
-    for (const AddressUse *use : uses)
-      rewrite(*use);
-  }
-
-  // USE no longer reads its operands. A use must be rewritten before those that it depends on.
-  void rewrite(const AddressUse &use) { release(use.operands, use.point); }
-
-  bool is_dead(const Name *name) const {
-    const auto found = index_.find(name);
-    return found != index_.end() && name != origin_ && is_removable(name) &&
-           remaining_[found->second].second.empty();
-  }
-
-  const std::vector<Name *> &dead() const { return dead_; }
-
-  // Each name that has lost a use, with the uses that it keeps.
-  const std::vector<std::pair<Name *, std::vector<Point>>> &remaining() const { return remaining_; }
-
-private:
-  void release(const std::vector<Name *> &operands, Point point) {
-    std::vector<std::pair<Name *, Point>> pending;
-    pending.reserve(operands.size());
-    for (Name *name : operands)
-      pending.emplace_back(name, point);
-    while (!pending.empty()) {
-      const auto [name, use] = pending.back();
-      pending.pop_back();
-      if (is_dead(name))
-        continue;
-      const auto [entry, is_new] = index_.try_emplace(name, remaining_.size());
-      if (is_new)
-        remaining_.emplace_back(name, name->uses);
-      erase_one(remaining_[entry->second].second, use);
-      if (!is_dead(name))
-        continue;
-      dead_.push_back(name);
-      for (Name *operand : name->operands)
-        pending.emplace_back(operand, name->definition());
-    }
-  }
-
-  const Name *origin_;
-  std::map<const Name *, size_t> index_;
-  std::vector<std::pair<Name *, std::vector<Point>>> remaining_;
-  std::vector<Name *> dead_;
-};
-
-BasePlanner::BasePlanner(AddressFlow &flow, const AddressGroups &addresses,
-                         const AddressCosts &costs, Budget &budget)
-    : flow_(flow), costs_(costs), budget_(budget), peak_(flow.peak_demand()) {
-  for (const AddressGroup &group : addresses.groups)
-    for (const AddressUse &use : group.uses)
-      if (!use.is_access() && costs_.of_value(use.expression).literal > 0)
-        literal_loads_[literal_of(use.expression)]++;
-}
-
-BasePlanner::Literal BasePlanner::literal_of(rtx source) {
-  if (GET_CODE(source) == CONST)
-    source = XEXP(source, 0);
-  HOST_WIDE_INT number = CONST_INT_P(source) ? INTVAL(source) : 0;
-  if (GET_CODE(source) == PLUS && CONST_INT_P(XEXP(source, 1))) {
-    number = INTVAL(XEXP(source, 1));
-    source = XEXP(source, 0);
-  }
-  return {SYMBOL_REF_P(source) ? XSTR(source, 0) : "", number};
 }
 
 // Plans with a base but no uses yet. A base is always an address that the function computes anyway.
@@ -188,7 +109,8 @@ std::vector<BasePlan> BasePlanner::candidates(const AddressGroup &group,
                                               const std::vector<AddressUse *> &open) const {
   std::vector<BasePlan> plans;
   const auto add = [&](const Holder *origin, HOST_WIDE_INT offset) {
-    plans.emplace_back().offset = offset;
+    plans.emplace_back().group = &group;
+    plans.back().offset = offset;
     plans.back().origin = origin;
   };
   std::set<HOST_WIDE_INT> offsets;
@@ -246,33 +168,6 @@ bool BasePlanner::is_available(const BasePlan &plan, const AddressUse &use) {
   return holds(*origin, use.point);
 }
 
-// The share that one use of NAME has in what would go if all its uses went.
-double BasePlanner::removable_cost(const Name *name, unsigned depth) const {
-  if (!is_removable(name) || depth == 0)
-    return 0;
-  double cost = costs_.of_value(name->source).total();
-  for (const Name *operand : name->operands)
-    cost += removable_cost(operand, depth - 1);
-  return cost / static_cast<double>(std::max<size_t>(name->uses.size(), 1));
-}
-
-// What the instruction of USE itself gains from a base at OFFSET; nothing if it is out of reach.
-std::optional<double> BasePlanner::direct_saving(const AddressUse &use,
-                                                 HOST_WIDE_INT offset) const {
-  const rtx address = plus_constant(Pmode, costs_.some_register(), distance(use, offset));
-  if (!use.is_access()) {
-    const Price price = costs_.of_value(address);
-    if (price.literal > 0)
-      return std::nullopt;
-    return costs_.of_value(use.expression).code - price.code;
-  }
-  const machine_mode mode = GET_MODE(*use.memory[0]);
-  if (!memory_address_p(mode, address))
-    return std::nullopt;
-  const rtx_insn *insn = flow_.insn(use.point);
-  return costs_.of_access(insn, mode, use.expression) - costs_.of_access(insn, mode, address);
-}
-
 bool BasePlanner::accepts(const AddressUse &use, HOST_WIDE_INT offset) const {
   rtx_insn *insn = flow_.insn(use.point);
   if (asm_noperands(PATTERN(insn)) >= 0 && !suits_asm(use.expression, distance(use, offset)))
@@ -283,22 +178,13 @@ bool BasePlanner::accepts(const AddressUse &use, HOST_WIDE_INT offset) const {
   return valid;
 }
 
-// What might go with the present address of USE, if its base is computed from ORIGIN or from none.
-double BasePlanner::hope_of(const AddressUse &use, const Name *origin) const {
-  double hope = use.is_access() ? 0 : costs_.of_value(use.expression).literal;
-  for (const Name *operand : use.operands)
-    if (operand != origin)
-      hope += removable_cost(operand, 4);
-  return hope;
-}
-
 // Whether the best base there could be would do USE any good. For most uses it would not.
 bool BasePlanner::could_gain(const AddressUse &use) const {
   if (forced())
     return true;
   if (costs_.for_speed() && flow_.in_loop(use.point))
     return false;
-  return hope_of(use, nullptr) > 0 || direct_saving(use, use.offset) > 0.0;
+  return pricer_.hope_of(use, nullptr) > 0 || pricer_.direct_saving(use, use.offset) > 0.0;
 }
 
 // The uses that can reach the base of PLAN and might gain by it. None if all of them together could
@@ -313,10 +199,10 @@ std::vector<AddressUse *> BasePlanner::promising_uses(const std::vector<AddressU
     if (!IN_RANGE(distance(use, plan.offset), -max_distance, max_distance) || !budget_.spend() ||
         !is_available(plan, use))
       continue;
-    const std::optional<double> saving = direct_saving(use, plan.offset);
+    const std::optional<double> saving = pricer_.direct_saving(use, plan.offset);
     if (!saving)
       continue;
-    const double hope = *saving + hope_of(use, plan.origin ? plan.origin->name : nullptr);
+    const double hope = *saving + pricer_.hope_of(use, plan.origin ? plan.origin->name : nullptr);
     if (hope > 0 || (forced() && use.is_access())) {
       uses.push_back(candidate);
       total += hope;
@@ -337,7 +223,7 @@ void BasePlanner::select_uses(BasePlan &plan) const {
   for (size_t before = 0; before != plan.uses.size();) {
     before = plan.uses.size();
     budget_.spend(4 * before);
-    Ledger ledger(plan);
+    Ledger ledger(plan, {});
     for (const AddressUse *use : plan.uses)
       if (!ledger.is_dead(use->result))
         ledger.rewrite(*use);
@@ -346,7 +232,7 @@ void BasePlanner::select_uses(BasePlan &plan) const {
         return true;
       if (use->is_access() ? forced() : costs_.of_value(use->expression).literal > 0)
         return false;
-      return direct_saving(*use, plan.offset) <= 0.0 &&
+      return pricer_.direct_saving(*use, plan.offset) <= 0.0 &&
              std::none_of(use->operands.begin(), use->operands.end(),
                           [&](const Name *name) { return ledger.is_dead(name); });
     };
@@ -373,137 +259,48 @@ bool BasePlanner::place_base(BasePlan &plan, bool leave_loops) {
   return !plan.origin || holds(*plan.origin->name, plan.place);
 }
 
-// What PLAN saves in instructions and literals. Also fills in its dead names.
-double BasePlanner::code_saving(const AddressGroup &group, BasePlan &plan) const {
-  // For speed, a gain counts only if it is made on every path that pays for the base.
-  const auto certain = [&](double gain, Point point) {
-    const bool counts =
-        !costs_.for_speed() || gain < 0 || flow_.dominates(point, plan.place) ||
-        dominated_by_p(CDI_POST_DOMINATORS, flow_.block(plan.place), flow_.block(point));
-    return counts ? gain : 0;
-  };
-  std::map<Literal, std::pair<int, double>> loads;
-  const auto count_load = [&](rtx source, int change) {
-    if (const double cost = costs_.of_value(source).literal; cost > 0) {
-      auto &entry = loads[literal_of(source)];
-      entry = {entry.first + change, cost};
-    }
-  };
-
-  double saving = 0;
-  for (const AddressUse *use : plan.uses) {
-    const double gain = direct_saving(*use, plan.offset).value_or(0);
-    if (costs_.for_speed() && gain < 0)
-      return -forbidden;
-    saving += certain(gain, use->point);
-    if (!use->is_access()) {
-      count_load(use->expression, -1);
-    }
-  }
-  plan.dead = Ledger(plan, plan.uses).dead();
-  for (const Name *name : plan.dead) {
-    // The register allocator would have removed a copy anyway.
-    if (!REG_P(name->source))
-      saving += certain(costs_.of_value(name->source).code, name->definition());
-    count_load(name->source, -1);
-  }
-  if (!plan.reuses_origin()) {
-    const rtx value = base_value(group, plan);
-    saving -= costs_.of_value(value).code;
-    count_load(value, 1);
-  }
-  for (const auto &[literal, entry] : loads) {
-    const auto known = literal_loads_.find(literal);
-    const int before = known == literal_loads_.end() ? 0 : known->second;
-    saving += entry.second * ((before > 0) - (before + entry.first > 0));
-  }
-  return saving;
-}
-
-BasePlanner::LiveChange BasePlanner::live_change(const BasePlan &plan) {
-  std::vector<int> counts(flow_.size());
-  budget_.spend(flow_.size() / 64);
-  const auto count = [&](Point start, const std::vector<Point> &uses, int change) {
-    for (const Point point : flow_.live_range(start, uses))
-      counts[point] += change;
-  };
-
-  const Name *origin = plan.origin ? plan.origin->name : nullptr;
-  std::vector<Point> origin_uses = origin ? origin->uses : std::vector<Point>();
-  const Ledger ledger(plan, plan.uses);
-  for (const auto &[name, uses] : ledger.remaining()) {
-    if (!name->is_only_value)
-      continue;
-    if (name == origin) {
-      origin_uses = uses;
-      continue;
-    }
-    count(name->version.start, name->uses, -1);
-    count(name->version.start, uses, 1);
-  }
-  const std::vector<Point> base_uses = points_of(plan.uses);
-  if (plan.reuses_origin()) {
-    origin_uses.insert(origin_uses.end(), base_uses.begin(), base_uses.end());
-  } else {
-    origin_uses.push_back(plan.place);
-    // At its place the base is not live yet: it can take over the register of its origin.
-    count(plan.place, base_uses, 1);
-    counts[plan.place]--;
-  }
-  if (origin) {
-    count(origin->version.start, origin->uses, -1);
-    count(origin->version.start, origin_uses, 1);
-  }
-
-  LiveChange change;
-  for (Point point = 0; point < counts.size(); point++)
-    if (counts[point] != 0)
-      change.emplace_back(point, counts[point]);
-  return change;
-}
-
-double BasePlanner::register_cost(const BasePlan &plan) {
-  RegisterDemand raised;
-  for (const auto &[point, count] : live_change(plan)) {
-    if (count <= 0)
-      continue;
-    if (costs_.for_speed() && (flow_.in_loop(point) || flow_.follows_call(point)))
-      return forbidden;
-    const RegisterDemand demand = flow_.demand(point);
-    raised.include(
-        {demand.live + count, flow_.follows_call(point) ? demand.across_calls + count : 0});
-  }
-  RegisterDemand peak = peak_;
-  peak.include(raised);
-  const double cost = costs_.of_saving_registers(peak, flow_.makes_calls()) -
-                      costs_.of_saving_registers(peak_, flow_.makes_calls()) +
-                      costs_.of_crowding(raised, plan.uses.size(), !plan.origin);
-  double shortening = 0;
-  for (const AddressUse *use : plan.uses)
-    if (use->is_access())
-      shortening += std::max(direct_saving(*use, plan.offset).value_or(0), 0.0);
-  return costs_.for_speed() && cost > 0 ? forbidden
-                                        : cost + shortening * costs_.risk_of_long_encodings(raised);
-}
-
 // Prices PLAN, whose uses are a promising selection, and makes it BEST if it is better.
-void BasePlanner::consider(const AddressGroup &group, BasePlan plan,
-                           std::optional<BasePlan> &best) {
+void BasePlanner::consider(BasePlan plan, std::optional<BasePlan> &best) {
   select_uses(plan);
-  if (plan.uses.size() < (plan.reuses_origin() ? 1 : 2) || !concerns_addresses(group, plan.uses))
+  if (plan.uses.size() < (plan.reuses_origin() ? 1 : 2) || !is_wanted(*plan.group, plan.uses))
     return;
   for (const bool leave_loops : {true, false}) {
-    if (!place_base(plan, leave_loops))
+    if ((leave_loops && outlook_ == Outlook::Wary) || !place_base(plan, leave_loops))
       continue;
-    plan.saving = code_saving(group, plan);
+    plan.saving = pricer_.code_saving(plan);
     if (best ? plan.saving <= best->saving : plan.saving <= 0 && !forced())
       continue;
-    plan.saving -= register_cost(plan);
+    if (outlook_ != Outlook::Hopeful)
+      plan.saving -= pricer_.register_cost(plan);
     // Even for size, it takes a real gain to make a loop compute what it did not before.
     if (!plan.reuses_origin() && flow_.in_loop(plan.place))
-      plan.saving -= costs_.for_speed() ? forbidden : AddressCosts::margin;
+      plan.saving -= costs_.for_speed() ? BasePricer::forbidden : AddressCosts::margin;
     if (!best || plan.saving > best->saving)
       best = plan;
+  }
+}
+
+// Considers PLAN for all its uses, and for each stretch of them: a base that would be dear across
+// calls may still pay between two of them.
+void BasePlanner::consider_stretches(BasePlan plan, std::optional<BasePlan> &best) {
+  const bool is_wary = outlook_ == Outlook::Wary;
+  const auto is_apart = [&](Point left, Point right) {
+    return flow_.calls_before(left) != flow_.calls_before(right) ||
+           (is_wary && flow_.block(left) != flow_.block(right));
+  };
+  if (!is_wary)
+    consider(plan, best);
+  const std::vector<AddressUse *> uses = plan.uses;
+  for (auto first = uses.begin(); first != uses.end();) {
+    const auto last = std::find_if(first, uses.end(), [&](const AddressUse *use) {
+      return is_apart(use->point, (*first)->point);
+    });
+    plan.uses.assign(first, last);
+    const bool reaches_back =
+        plan.reuses_origin() && is_apart(plan.origin->name->version.start, (*first)->point);
+    if (is_wary ? !reaches_back : plan.uses.size() < uses.size())
+      consider(plan, best);
+    first = last;
   }
 }
 
@@ -511,7 +308,7 @@ void BasePlanner::consider(const AddressGroup &group, BasePlan plan,
 std::optional<BasePlan> BasePlanner::best_among(const AddressGroup &group,
                                                 const std::vector<AddressUse *> &open) {
   std::optional<BasePlan> best;
-  if (!concerns_addresses(group, open))
+  if (!is_wanted(group, open))
     return best;
   std::vector<AddressUse *> hopeful;
   std::copy_if(open.begin(), open.end(), std::back_inserter(hopeful),
@@ -521,7 +318,7 @@ std::optional<BasePlan> BasePlanner::best_among(const AddressGroup &group,
   for (BasePlan &plan : candidates(group, open)) {
     if (hopeful.size() < 2 && !plan.reuses_origin())
       continue;
-    const double price = plan.reuses_origin() ? 0 : costs_.of_value(base_value(group, plan)).code;
+    const double price = plan.reuses_origin() ? 0 : costs_.of_value(base_value(plan)).code;
     const std::vector<AddressUse *> uses =
         promising_uses(hopeful, plan, price + (best ? std::max(best->saving, 0.0) : 0));
     if (budget_.exhausted())
@@ -529,22 +326,12 @@ std::optional<BasePlan> BasePlanner::best_among(const AddressGroup &group,
     if (uses.empty())
       continue;
     plan.uses = uses;
-    consider(group, plan, best);
-
-    // A base that would be dear across calls may still pay between two of them.
-    for (auto first = uses.begin(); first != uses.end();) {
-      const auto last = std::find_if(first, uses.end(), [&](const AddressUse *use) {
-        return flow_.calls_before(use->point) != flow_.calls_before((*first)->point);
-      });
-      plan.uses.assign(first, last);
-      if (plan.uses.size() < uses.size())
-        consider(group, plan, best);
-      first = last;
-    }
+    consider_stretches(plan, best);
   }
   return best;
 }
 
+// The plan that saves most, which may be nothing or less.
 std::optional<BasePlan> BasePlanner::best_plan(AddressGroup &group, size_t first_use) {
   const std::vector<AddressUse *> open = open_uses(group, first_use);
   if (open.empty())
@@ -558,50 +345,48 @@ std::optional<BasePlan> BasePlanner::best_plan(AddressGroup &group, size_t first
   near.uses.clear();
   std::vector<AddressUse *> far;
   for (auto use = best->uses.rbegin(); use != best->uses.rend(); ++use)
-    (direct_saving(**use, (*use)->offset) > direct_saving(**use, best->offset).value_or(0) + 1
+    (pricer_.direct_saving(**use, (*use)->offset) >
+             pricer_.direct_saving(**use, best->offset).value_or(0) + 1
          ? far
          : near.uses)
         .push_back(*use);
   if (far.size() < 2 || near.uses.empty())
     return best;
   std::optional<BasePlan> first;
-  consider(group, near, first);
+  consider(near, first);
   const std::optional<BasePlan> second = best_among(group, far);
   const bool is_better = first && second && first->saving >= AddressCosts::margin &&
                          first->saving + second->saving > best->saving;
   return is_better ? first : best;
 }
 
-void BasePlanner::commit(const AddressGroup &group, const BasePlan &plan) {
-  for (const auto &[point, count] : live_change(plan))
-    flow_.add_live(point, count);
-  peak_ = flow_.peak_demand();
+void BasePlanner::plan_slice(AddressGroup &group, size_t first_use, Proposal &proposal) {
+  while (std::optional<BasePlan> plan = best_plan(group, first_use)) {
+    if (plan->saving < least_saving() && !forced())
+      return proposal.rejected.push_back(std::move(*plan));
+    pricer_.commit(*plan);
+    proposal.plans.push_back(std::move(*plan));
+  }
+}
 
-  const auto count_load = [&](rtx source, int change) {
-    if (costs_.of_value(source).literal > 0)
-      literal_loads_[literal_of(source)] += change;
-  };
-  const Ledger ledger(plan, plan.uses);
-  for (const auto &[name, uses] : ledger.remaining())
-    name->uses = uses;
-  for (Name *name : plan.dead) {
-    name->deleted = true;
-    count_load(name->source, -1);
-  }
-  for (AddressUse *use : plan.uses) {
-    use->rewritten = true;
-    if (!use->is_access())
-      count_load(use->expression, -1);
-    if (use->result)
-      use->result->source = nullptr;
-    if (plan.reuses_origin())
-      plan.origin->name->uses.push_back(use->point);
-  }
-  if (!plan.reuses_origin()) {
-    count_load(base_value(group, plan), 1);
-    if (plan.origin)
-      plan.origin->name->uses.push_back(plan.place);
-  }
+} // namespace
+
+Proposal plan_bases(AddressFlow &flow, AddressGroups &addresses, const AddressCosts &costs,
+                    Outlook outlook, bool numbers, Budget &budget) {
+  const std::deque<Name> names = addresses.names;
+  Proposal proposal;
+  BasePlanner planner(flow, addresses, costs, outlook, numbers, budget);
+  for (AddressGroup &group : addresses.groups)
+    for (size_t first = 0; first < group.uses.size() && !budget.exhausted(); first += slice_size)
+      planner.plan_slice(group, first, proposal);
+
+  // In place, since plans point to names.
+  std::copy(names.begin(), names.end(), addresses.names.begin());
+  for (const BasePlan &plan : proposal.plans)
+    for (AddressUse *use : plan.uses)
+      use->rewritten = false;
+  flow.forget_added_live();
+  return proposal;
 }
 
 } // namespace cleave

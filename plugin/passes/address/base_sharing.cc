@@ -2,167 +2,27 @@
 
 #include "passes/address/base_sharing.h"
 
-#include "passes/address/screen.h"
-#include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "model/result.h"
 #include "passes/address/base_planner.h"
+#include "passes/address/base_rewrite.h"
+#include "passes/address/screen.h"
+#include "passes/address/trial/trials.h"
 
 namespace cleave {
 namespace {
 
-// Whether SEQUENCE can go anywhere. It must leave the flags and all other hard registers alone.
-bool is_self_contained(rtx_insn *sequence) {
-  for (rtx_insn *insn = sequence; insn; insn = NEXT_INSN(insn)) {
-    if (!NONJUMP_INSN_P(insn) || recog_memoized(insn) < 0)
-      return false;
-    HARD_REG_SET written;
-    find_all_hard_reg_sets(insn, &written, true);
-    if (!hard_reg_set_empty_p(written))
-      return false;
-  }
-  return true;
-}
-
-template <typename Emitter> rtx_insn *self_contained_sequence(const Emitter &emit) {
-  start_sequence();
-  emit();
-  rtx_insn *sequence = get_insns();
-  end_sequence();
-  return is_self_contained(sequence) ? sequence : nullptr;
-}
-
-// Instructions that set BASE to VALUE, or null.
-rtx_insn *compute_base(rtx base, rtx value) {
-  rtx_insn *sequence = nullptr;
-  // A target's usual addition may clobber the flags where its address arithmetic does not.
-  if (!CONSTANT_P(value))
-    sequence = self_contained_sequence([&] { emit_insn(gen_rtx_SET(base, copy_rtx(value))); });
-  if (!sequence)
-    sequence = self_contained_sequence([&] {
-      const rtx result = force_operand(copy_rtx(value), base);
-      if (result != base)
-        emit_move_insn(base, result);
-    });
-  if (sequence)
-    unshare_all_rtl_in_chain(sequence);
-  return sequence;
-}
-
-// Whether GCC would undo PLAN after register allocation. It then moves `base = register + constant`
-// into the accesses that follow in the block, unless the target says that they would cost more, and
-// most targets say nothing of short encodings.
-bool would_be_undone(const AddressFlow &flow, const AddressCosts &costs, const BasePlan &plan,
-                     rtx value) {
-  return !CONSTANT_P(value) && std::any_of(plan.uses.begin(), plan.uses.end(), [&](auto *use) {
-    if (!use->is_access() || flow.block(use->point) != flow.block(plan.place))
-      return false;
-    const machine_mode mode = GET_MODE(*use->memory[0]);
-    const rtx kept = plus_constant(Pmode, costs.some_register(), distance(*use, plan.offset));
-    const rtx undone = plus_constant(Pmode, value, distance(*use, plan.offset));
-    const rtx_insn *insn = flow.insn(use->point);
-    return memory_address_p(mode, undone) &&
-           costs.of_access(insn, mode, undone) > costs.of_access(insn, mode, kept) &&
-           address_cost(undone, mode, ADDR_SPACE_GENERIC, costs.for_speed()) <=
-               address_cost(kept, mode, ADDR_SPACE_GENERIC, costs.for_speed());
-  });
-}
-
-// asm("" : "+r"(BASE)). It is not volatile and GCC gives it no length.
-rtx disguise(rtx base) {
-  const rtx constraint = gen_rtx_ASM_INPUT_loc(Pmode, "0", UNKNOWN_LOCATION);
-  return gen_rtx_SET(base, gen_rtx_ASM_OPERANDS(Pmode, "", "=r", 0, gen_rtvec(1, base),
-                                                gen_rtvec(1, constraint), rtvec_alloc(0),
-                                                UNKNOWN_LOCATION));
-}
-
-void insert_base(const AddressFlow &flow, Point place, rtx_insn *sequence, rtx base, rtx value,
-                 bool hidden) {
-  rtx_insn *last = nullptr;
-  if (rtx_insn *next = flow.insn(place)) {
-    // An earlier plan may have deleted the instruction, which leaves a note in its place.
-    last = emit_insn_before_setloc(sequence, next,
-                                   INSN_P(next) ? INSN_LOCATION(next) : UNKNOWN_LOCATION);
-  } else {
-    last = emit_insn_after_noloc(sequence, BB_END(flow.block(place)), flow.block(place));
-  }
-  if (hidden)
-    emit_insn_after(disguise(base), last);
-  else if (function_invariant_p(value)) // The allocator can then recompute it rather than spill it.
-    set_dst_reg_note(last, REG_EQUAL, copy_rtx(value), base);
-}
-
-// Deletes the instruction that sets NAME. Variables that lived there are described by its source.
-void delete_definition(AddressFlow &flow, const Name &name) {
-  const unsigned regno = REGNO(name.reg);
-  for (df_ref use = DF_REG_USE_CHAIN(regno); use; use = DF_REF_NEXT_REG(use))
-    if (DF_REF_IS_ARTIFICIAL(use) || !DEBUG_INSN_P(DF_REF_INSN(use)))
-      return;
-  const bool is_stable = std::all_of(name.operands.begin(), name.operands.end(),
-                                     [](const Name *operand) { return operand->is_only_value; });
-  while (df_ref use = DF_REG_USE_CHAIN(regno)) {
-    rtx_insn *insn = DF_REF_INSN(use);
-    rtx &location = INSN_VAR_LOCATION_LOC(insn);
-    location = is_stable ? simplify_replace_rtx(location, name.reg, name.source)
-                         : gen_rtx_UNKNOWN_VAR_LOC();
-    df_insn_rescan(insn);
-  }
-  remove_reg_equal_equiv_notes_for_regno(regno);
-  set_insn_deleted(flow.insn(name.definition()));
-}
-
-// Carries out PLAN, unless its base cannot be computed or `limit` has been reached.
-bool carry_out(AddressFlow &flow, const AddressCosts &costs, const AddressGroup &group,
-               const BasePlan &plan) {
-  const rtx value = base_value(group, plan);
-  const rtx base = plan.reuses_origin() ? value : gen_reg_rtx(Pmode);
-  rtx_insn *sequence = plan.reuses_origin() ? nullptr : compute_base(base, value);
-  if (!plan.reuses_origin() && !sequence)
-    return false;
-  const bool hidden = sequence && would_be_undone(flow, costs, plan, value);
-
-  for (const AddressUse *use : plan.uses)
-    propose_address(flow.insn(use->point), *use,
-                    plus_constant(Pmode, base, distance(*use, plan.offset)));
-  if (!verify_changes(0) || !claim_transformation()) {
-    cancel_changes(0);
-    return false;
-  }
-  confirm_change_group();
-  if (sequence)
-    insert_base(flow, plan.place, sequence, base, value, hidden);
-  for (const Name *name : plan.dead)
-    delete_definition(flow, *name);
-  return true;
-}
+using Plans = std::vector<BasePlan>;
 
 std::string amount_text(double amount, const AddressCosts &costs) {
   return counted(std::max(std::lround(amount), 0L), costs.for_speed() ? "instruction" : "byte");
 }
 
 // The instruction that already computes a reused base is one of those that share it.
-std::string plan_text(const AddressGroup &group, const BasePlan &plan) {
-  return "base " + address_text(group, plan.offset) + " among " +
+std::string plan_text(const BasePlan &plan) {
+  return "base " + address_text(*plan.group, plan.offset) + " among " +
          counted(plan.uses.size() + plan.reuses_origin(), "use");
-}
-
-void share_slice(AddressFlow &flow, BasePlanner &planner, const AddressCosts &costs,
-                 AddressGroup &group, size_t first_use) {
-  while (const std::optional<BasePlan> plan = planner.best_plan(group, first_use)) {
-    const dump_user_location_t location(flow.insn(plan->uses.back()->point));
-    const std::string base = remarks_wanted() ? plan_text(group, *plan) : "";
-    if (plan->saving < AddressCosts::margin && !forced()) {
-      remark_missed(location, "base-does-not-pay",
-                    "not sharing " + base + ": it would not pay for its register");
-      return;
-    }
-    if (!carry_out(flow, costs, group, *plan))
-      return;
-    planner.commit(group, *plan);
-    remark_optimized(location, {"rebased"},
-                     "shared " + base + ", saving about " + amount_text(plan->saving, costs));
-  }
 }
 
 void dump_groups(const AddressFlow &flow, const AddressGroups &addresses) {
@@ -176,19 +36,137 @@ void dump_groups(const AddressFlow &flow, const AddressGroups &addresses) {
   }
 }
 
-void share_analyzed(function *fn, const AddressCosts &costs) {
-  Budget budget(limit_of(Limit::AddressSteps));
-  AddressFlow flow(fn, budget);
-  AddressGroups addresses = find_address_groups(flow, budget);
+// The user can do nothing about these, so they are not remarks.
+void dump_refusals(const Plans &plans, const char *reason) {
+  if (dump_file && !is_trial())
+    for (const BasePlan &plan : plans)
+      fprintf(dump_file, "not sharing %s: %s\n", plan_text(plan).c_str(), reason);
+}
+
+double total_saving(const Plans &plans) {
+  return std::accumulate(plans.begin(), plans.end(), 0.0,
+                         [](double sum, const BasePlan &plan) { return sum + plan.saving; });
+}
+
+template <typename Item> bool contains(const std::vector<Item> &items, const Item &item) {
+  return std::find(items.begin(), items.end(), item) != items.end();
+}
+
+template <typename Test> Plans plans_where(const Plans &plans, const Test &is_kept) {
+  Plans kept;
+  std::copy_if(plans.begin(), plans.end(), std::back_inserter(kept), is_kept);
+  return kept;
+}
+
+// As many of PLANS as are worth a trial each, with their savings in that ORDER.
+template <typename Order> Plans first_by_saving(Plans plans, Order order) {
+  constexpr size_t most = 4;
+  std::stable_sort(plans.begin(), plans.end(), [&](const BasePlan &left, const BasePlan &right) {
+    return order(left.saving, right.saving);
+  });
+  plans.resize(std::min(plans.size(), most));
+  return plans;
+}
+
+class BaseSharer {
+public:
+  BaseSharer(function *fn, const AddressCosts &costs)
+      : fn_(fn), costs_(costs), budget_(limit_of(Limit::AddressSteps)), flow_(fn, budget_),
+        addresses_(find_address_groups(flow_, budget_)) {}
+
+  void run();
+
+private:
+  Plans choose_by_estimate();
+  std::vector<Plans> proposals();
+  Plans choose_by_trial();
+
+  // Uses are listed last first.
+  dump_user_location_t location_of(const BasePlan &plan) const {
+    return flow_.insn(plan.uses.back()->point);
+  }
+
+  function *fn_;
+  const AddressCosts &costs_;
+  Budget budget_;
+  AddressFlow flow_;
+  AddressGroups addresses_;
+};
+
+Plans BaseSharer::choose_by_estimate() {
+  // GCC shares many numbers by itself after this pass, which an estimate cannot foresee.
+  const bool numbers = forced() && !costs_.for_speed();
+  Proposal proposal = plan_bases(flow_, addresses_, costs_, Outlook::Expected, numbers, budget_);
+  dump_refusals(proposal.rejected, "it would not pay for its register");
+  return std::move(proposal.plans);
+}
+
+// The distinct proposals of the outlooks, the boldest first.
+std::vector<Plans> BaseSharer::proposals() {
+  std::vector<Plans> found;
+  for (const Outlook outlook : {Outlook::Hopeful, Outlook::Expected, Outlook::Wary}) {
+    Plans plans = plan_bases(flow_, addresses_, costs_, outlook, true, budget_).plans;
+    // Each outlook is more demanding than the one before.
+    if (plans.empty())
+      break;
+    if (!contains(found, plans))
+      found.push_back(std::move(plans));
+  }
+  return found;
+}
+
+// Tries each proposal, and then the best of them without each of its weakest plans. If none wins,
+// one plan may have spoiled the others, so the strongest are tried by themselves.
+Plans BaseSharer::choose_by_trial() {
+  std::vector<Plans> tried = proposals();
+  if (tried.empty())
+    return {};
+  Contest contest(fn_);
+  Plans best;
+  for (const Plans &plans : tried)
+    if (contest.next_wins())
+      best = plans;
+
+  const auto offer = [&](const Plans &plans) {
+    if (contains(tried, plans))
+      return;
+    tried.push_back(plans);
+    if (contest.next_wins())
+      best = plans;
+  };
+  if (best.empty()) {
+    const Plans boldest = tried.front();
+    for (const BasePlan &plan : first_by_saving(boldest, std::greater<>()))
+      offer(plans_where(boldest,
+                        [&](const BasePlan &it) { return it == plan || contains(best, it); }));
+  } else {
+    for (const BasePlan &plan : first_by_saving(best, std::less<>()))
+      // Once the estimates have come true, there is no loser to look for.
+      if (best.size() > 1 && contest.saving() < total_saving(best))
+        offer(plans_where(best, [&](const BasePlan &it) { return !(it == plan); }));
+  }
+
+  if (best.empty())
+    dump_refusals(tried.front(), "the function would be no smaller");
+  // What was measured is the saving of them all.
+  const double estimate = total_saving(best);
+  for (BasePlan &plan : best)
+    plan.saving *= contest.saving() / estimate;
+  return best;
+}
+
+void BaseSharer::run() {
   if (dump_file && (dump_flags & TDF_DETAILS))
-    dump_groups(flow, addresses);
-  BasePlanner planner(flow, addresses, costs, budget);
-  for (AddressGroup &group : addresses.groups)
-    for (size_t first = 0; first < group.uses.size() && !budget.exhausted();
-         first += BasePlanner::slice_size)
-      share_slice(flow, planner, costs, group, first);
-  if (budget.exhausted())
-    remark_missed(dump_user_location_t::from_function_decl(fn->decl), "base-search-past-limit",
+    dump_groups(flow_, addresses_);
+  for (const BasePlan &plan : holds_trials(fn_) ? choose_by_trial() : choose_by_estimate()) {
+    const dump_user_location_t location = location_of(plan);
+    if (carry_out(flow_, costs_, plan) && remarks_wanted())
+      remark_change(location, "rebased",
+                    "shared " + plan_text(plan) + ", saving about " +
+                        amount_text(plan.saving, costs_));
+  }
+  if (budget_.exhausted() && !is_trial())
+    remark_missed(dump_user_location_t::from_function_decl(fn_->decl), "base-search-past-limit",
                   std::string("stopped looking for bases: more than ") +
                       limit_name(Limit::AddressSteps) + "=" +
                       std::to_string(limit_of(Limit::AddressSteps)) + " steps");
@@ -209,7 +187,7 @@ void share_bases(function *fn) {
   calculate_dominance_info(CDI_DOMINATORS);
   if (costs.for_speed())
     calculate_dominance_info(CDI_POST_DOMINATORS);
-  share_analyzed(fn, costs);
+  BaseSharer(fn, costs).run();
   free_dominance_info(CDI_POST_DOMINATORS);
   free_dominance_info(CDI_DOMINATORS);
   loop_optimizer_finalize();

@@ -7,8 +7,7 @@
 // Constant and forward propagation, in GIMPLE and in RTL, would fold such a base back into its
 // uses, so this runs after the last of them, just before register allocation. The base then needs
 // no disguise, the allocator may recompute it rather than spill it, and what stock GCC would emit
-// is there to be priced. Only the address inside a memory operand changes: the access keeps its
-// place, width, volatility and alias information.
+// is there to be priced.
 #pragma once
 
 #include "gcc/gcc.h"

@@ -2,31 +2,10 @@
 
 #include "passes/address/costs.h"
 
+#include "passes/address/encoding.h"
+
 namespace cleave {
 namespace {
-
-// How the instruction set in use spends its bytes.
-enum class Encoding {
-  Fixed,      // Four bytes for every instruction.
-  Thumb1,     // Two bytes, and eight registers.
-  Thumb2,     // Two bytes for low registers and small offsets, otherwise four.
-  Compressed, // The same, by the rules of RISC-V's C extension.
-  X86,
-};
-
-Encoding encoding() {
-#if defined(TARGET_THUMB1)
-  return TARGET_THUMB1 ? Encoding::Thumb1 : TARGET_THUMB2 ? Encoding::Thumb2 : Encoding::Fixed;
-#elif defined(TARGET_RVC)
-  return TARGET_RVC ? Encoding::Compressed : Encoding::Fixed;
-#elif defined(TARGET_80387)
-  return Encoding::X86;
-#else
-  return Encoding::Fixed;
-#endif
-}
-
-bool is_thumb() { return encoding() == Encoding::Thumb1 || encoding() == Encoding::Thumb2; }
 
 // Whether CONSTANT, which would take INSTRUCTIONS to build, is loaded from beside the code.
 bool is_literal([[maybe_unused]] rtx constant, [[maybe_unused]] int instructions) {
@@ -54,6 +33,14 @@ int x86_constant_bytes(rtx constant) {
   if (UNITS_PER_WORD == 4 || UINTVAL(constant) <= UINT32_MAX)
     return constant == const0_rtx ? 2 : 5;
   return IN_RANGE(INTVAL(constant), INT32_MIN, 0) ? 7 : 10;
+}
+
+// Whether the linker will delete the instruction that loads the upper part of ADDRESS.
+bool is_small_data(rtx address) {
+  rtx symbol = nullptr;
+  rtx offset = nullptr;
+  split_const(address, &symbol, &offset);
+  return SYMBOL_REF_P(symbol) && reach_of(symbol) == Reach::Near;
 }
 
 int instructions_for(rtx source) {
@@ -135,9 +122,17 @@ AddressCosts::AddressCosts(bool for_speed)
     saved_registers_ = std::min(saved_registers_, 4);
 }
 
-bool AddressCosts::supports_target() { return UNITS_PER_WORD >= 4 && targetm.lra_p(); }
+const char *AddressCosts::what_target_lacks() {
+  if (UNITS_PER_WORD < 4)
+    return "the target's registers are narrower than 32 bits";
+  return targetm.lra_p() ? nullptr : "the target does not use the LRA register allocator";
+}
 
 Price AddressCosts::of_constant(rtx constant) const {
+  if (GET_CODE(constant) == HIGH && is_small_data(XEXP(constant, 0)))
+    return {};
+  if (is_small_data(constant))
+    return {for_speed_ ? 1.0 : 4.0, 0};
   const int instructions = GET_CODE(constant) == HIGH ? 1 : instructions_for(constant);
   if (is_literal(constant, instructions))
     return for_speed_ ? Price{1, 0} : Price{is_thumb() ? 2.0 : 4.0, 4};

@@ -34,8 +34,9 @@ public:
   // For the current function, which must be in RTL.
   explicit AddressCosts(bool for_speed);
 
-  // Whether the target has enough registers, and an allocator flexible enough, to hold bases.
-  static bool supports_target();
+  // Null if the target has wide enough registers, and an allocator flexible enough, to hold bases.
+  // Otherwise a clause that says which it lacks.
+  static const char *what_target_lacks();
 
   bool for_speed() const { return for_speed_; }
 

@@ -187,7 +187,13 @@ bool AddressFlow::follows_call(Point point) const {
 
 RegisterDemand AddressFlow::demand(Point point) const {
   const Place &place = places_[point];
-  return {place.live, follows_call(point) ? place.live - place.just_set : 0};
+  const int live = place.live + place.added;
+  return {live, follows_call(point) ? live - place.just_set : 0};
+}
+
+void AddressFlow::forget_added_live() {
+  for (Place &place : places_)
+    place.added = 0;
 }
 
 RegisterDemand AddressFlow::peak_demand() const {

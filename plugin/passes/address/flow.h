@@ -59,7 +59,8 @@ public:
   // The general registers in use at POINT. A value is across a call if it is live just after it.
   RegisterDemand demand(Point point) const;
   RegisterDemand peak_demand() const;
-  void add_live(Point point, int count) { places_[point].live += count; }
+  void add_live(Point point, int count) { places_[point].added += count; }
+  void forget_added_live();
   bool follows_call(Point point) const;
 
 private:
@@ -70,6 +71,8 @@ private:
     // General registers live here, and how many of those the instruction before has just set.
     int live = 0;
     int just_set = 0;
+    // How many more the plans so far would make live.
+    int added = 0;
   };
 
   struct Span {

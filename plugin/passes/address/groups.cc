@@ -4,6 +4,7 @@
 #include "gcc/remarks.h"
 #include "gcc/text.h"
 #include "math/affine.h"
+#include "passes/address/statics.h"
 
 namespace cleave {
 namespace {
@@ -306,6 +307,30 @@ void GroupFinder::scan(Point point) {
   }
 }
 
+// Moves the uses of variables that share a section into one group, whose root is their anchor. It
+// gets no holders: to alias analysis, an address made from one variable's cannot reach another.
+void join_merged_statics(std::vector<AddressGroup> &groups) {
+  std::vector<AddressGroup> joined;
+  for (AddressGroup &group : groups) {
+    const rtx anchor = group.root ? merged_anchor(group.root) : nullptr;
+    if (!anchor)
+      continue;
+    auto whole = std::find_if(joined.begin(), joined.end(),
+                              [&](const AddressGroup &other) { return other.root == anchor; });
+    if (whole == joined.end())
+      whole = joined.insert(whole, {anchor, {}, {}});
+    for (AddressUse &use : std::exchange(group.uses, {})) {
+      use.offset = wrapped(Integer(use.offset) + SYMBOL_REF_BLOCK_OFFSET(group.root));
+      whole->uses.push_back(std::move(use));
+    }
+  }
+  for (AddressGroup &group : joined) {
+    std::stable_sort(group.uses.begin(), group.uses.end(),
+                     [](const auto &left, const auto &right) { return left.point < right.point; });
+    groups.push_back(std::move(group));
+  }
+}
+
 // What the user calls the root of GROUP.
 std::string root_text(const AddressGroup &group) {
   if (group.root == frame_pointer_rtx)
@@ -334,6 +359,7 @@ AddressGroups find_address_groups(AddressFlow &flow, Budget &budget) {
       return {};
     finder.scan(point);
   }
+  join_merged_statics(result.groups);
   return result;
 }
 

@@ -27,6 +27,7 @@ struct Name {
   bool deleted = false;
 
   Point definition() const { return version.start - 1; }
+  bool is_removable() const { return source && is_only_value && !deleted; }
 };
 
 // An instruction that could take its address from a base.

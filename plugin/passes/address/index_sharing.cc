@@ -9,6 +9,7 @@
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "model/result.h"
+#include "passes/address/trial/trials.h"
 
 namespace cleave {
 namespace {
@@ -299,28 +300,66 @@ bool is_left_to_its_loops(function *fn) {
   return !forced() && optimize_function_for_speed_p(fn) && loops_for_fn(fn)->tree_root->inner;
 }
 
-// Rewrites RUN if that pays, and adds the names that it no longer uses to RELEASED.
-void share_run(function *fn, const AddressTree &addresses, const Run &run, bitmap released) {
-  const AddressNode &base = base_of(run);
-  if (run.size() < 2 || !is_computable(addresses, base))
-    return;
-  const std::optional<int> saving = saving_of(addresses, run, base);
-  if (!saving)
-    return;
-  const dump_user_location_t location(run.front().access.statement);
-  const std::string subject = remarks_wanted() ? "base " + base_text(addresses, base) + " among " +
-                                                     counted(run.size(), "use")
-                                               : "";
-  if (is_left_to_its_loops(fn))
-    return remark_missed(location, "base-beside-loop",
-                         "not sharing " + subject +
-                             ": the function has loops and is optimized for speed");
-  if (!forced() && *saving < least_saving)
-    return remark_missed(location, "base-does-not-pay",
-                         "not sharing " + subject + ": it would save too little");
-  if (!claim_transformation())
-    return;
+// A run that could share a base, and what that would save.
+struct Candidate {
+  Run run;
+  int saving;
+};
 
+std::string subject_text(const AddressTree &addresses, const Run &run) {
+  return "base " + base_text(addresses, base_of(run)) + " among " + counted(run.size(), "use");
+}
+
+// The user can do nothing about this, so it is not a remark.
+void dump_refusal(const AddressTree &addresses, const Run &run, const char *reason) {
+  if (dump_file)
+    fprintf(dump_file, "not sharing %s: %s\n", subject_text(addresses, run).c_str(), reason);
+}
+
+std::vector<Candidate> candidates_of(function *fn, const AddressTree &addresses) {
+  // A trial takes the risk out of a small gain.
+  const int least = holds_trials(fn) ? 1 : least_saving;
+  std::vector<Candidate> candidates;
+  for (const std::vector<const AddressNode *> &group : addresses.groups()) {
+    if (group[0]->has_constant_path() || !can_point_into(group[0]->root))
+      continue;
+    for (const Run &run : runs_of(group)) {
+      if (run.size() < 2 || !is_computable(addresses, base_of(run)))
+        continue;
+      const std::optional<int> saving = saving_of(addresses, run, base_of(run));
+      if (!saving)
+        continue;
+      if (is_left_to_its_loops(fn))
+        dump_refusal(addresses, run, "the function has loops and is optimized for speed");
+      else if (!forced() && *saving < least)
+        dump_refusal(addresses, run, "it would save too little");
+      else
+        candidates.push_back({run, std::max(*saving, 0)});
+    }
+  }
+  return candidates;
+}
+
+// Tries all of CANDIDATES, and those that the estimate is sure of. Returns the winners, with their
+// shares of the bytes saved.
+std::vector<Candidate> choose_by_trial(function *fn, const std::vector<Candidate> &candidates) {
+  std::vector<Candidate> sure;
+  std::copy_if(candidates.begin(), candidates.end(), std::back_inserter(sure),
+               [](const Candidate &candidate) { return candidate.saving >= least_saving; });
+  Contest contest(fn);
+  std::vector<Candidate> best;
+  if (contest.next_wins())
+    best = candidates;
+  if (!sure.empty() && sure.size() < candidates.size() && contest.next_wins())
+    best = sure;
+  for (Candidate &candidate : best)
+    candidate.saving = contest.saving() / static_cast<int>(best.size());
+  return best;
+}
+
+// Rewrites RUN, and adds the names that it no longer uses to RELEASED.
+void share_run(const AddressTree &addresses, const Run &run, bitmap released) {
+  const AddressNode &base = base_of(run);
   const tree pointer = emit_base(addresses, run, base);
   for (const Member &member : run) {
     for (tree name : names_in(member.reference()))
@@ -329,9 +368,6 @@ void share_run(function *fn, const AddressTree &addresses, const Run &run, bitma
                                        member.node->offset.constant() - base.offset.constant());
     update_stmt(member.access.statement);
   }
-  remark_optimized(location, {"rebased"},
-                   "shared " + subject + ", saving about " +
-                       counted(std::max(*saving, 0), "instruction"));
 }
 
 } // namespace
@@ -340,8 +376,7 @@ void share_indices(function *fn) {
   // Where pointers are widened to make addresses, a base must not wrap around, and one might.
   if (Pmode != ptr_mode)
     return;
-  if (!dump_file && !forced() &&
-      ((is_left_to_its_loops(fn) && !remarks_wanted()) || !has_variable_addresses(fn)))
+  if (!dump_file && !forced() && (is_left_to_its_loops(fn) || !has_variable_addresses(fn)))
     return;
   calculate_dominance_info(CDI_DOMINATORS);
   const AddressTree addresses(fn, limit_of(Limit::AddressSteps) / steps_per_statement);
@@ -352,11 +387,19 @@ void share_indices(function *fn) {
             limit_name(Limit::AddressSteps) + "=" + std::to_string(limit_of(Limit::AddressSteps)));
   if (dump_file)
     addresses.dump(dump_file);
+  std::vector<Candidate> chosen = candidates_of(fn, addresses);
+  if (!chosen.empty() && holds_trials(fn))
+    chosen = choose_by_trial(fn, chosen);
   auto_bitmap released;
-  for (const std::vector<const AddressNode *> &group : addresses.groups())
-    if (!group[0]->has_constant_path() && can_point_into(group[0]->root))
-      for (const Run &run : runs_of(group))
-        share_run(fn, addresses, run, released);
+  for (const auto &[run, saving] : chosen) {
+    if (!claim_change())
+      break;
+    share_run(addresses, run, released);
+    if (remarks_wanted())
+      remark_change(run.front().access.statement, "rebased",
+                    "shared " + subject_text(addresses, run) + ", saving about " +
+                        counted(saving, holds_trials(fn) ? "byte" : "instruction"));
+  }
   simple_dce_from_worklist(released);
 }
 

@@ -2,6 +2,8 @@
 
 #include "passes/address/screen.h"
 
+#include "passes/address/statics.h"
+
 namespace cleave {
 namespace {
 
@@ -30,8 +32,10 @@ std::optional<Signature> signature_of(const_rtx x, unsigned depth) {
   switch (GET_CODE(x)) {
   case CONST_INT:
     return 0;
-  case SYMBOL_REF:
-    return htab_hash_string(XSTR(x, 0));
+  case SYMBOL_REF: {
+    const const_rtx anchor = merged_anchor(x);
+    return htab_hash_string(XSTR(anchor ? anchor : x, 0));
+  }
   case REG: {
     const rtx source = depth > 0 ? sole_source(x) : nullptr;
     const std::optional<Signature> inner = source ? signature_of(source, depth - 1) : std::nullopt;

@@ -60,6 +60,10 @@ class Writer:
         if small:
             self.objects, self.values = self.objects[:1], self.values[:2]
         self.loops = 0
+        # Private variables, for merge-statics. Those that are arrays have four elements.
+        count = 0 if small else rng.choice([0, 0, 3, 8])
+        self.statics = [(rng.choice(TYPES), rng.random() < 0.3) for _ in range(count)]
+        self.adds_constants = rng.random() < 0.25
 
     def interface(self) -> str:
         rng, name = self.rng, self.name
@@ -98,8 +102,22 @@ class Writer:
             return f"*(volatile {self.fields[number]} *)({base} + {offset})"
         return f"{base}.f{number}"
 
+    def static(self, number: int) -> str:
+        index = f"[({self.index()}) & 3]" if self.statics[number][1] else ""
+        return f"{self.name}_v{number}{index}"
+
+    def sum_place(self) -> str:
+        """A constant, near to those of other such places, plus a variable of its own."""
+        constant = f"DEVICE + offsetof({self.type}, both) + {4 * self.rng.randrange(5)}"
+        variable = f"(uintptr_t)(bits >> {self.rng.randrange(20)} & 12)"
+        return f"*(volatile uint32_t *)({constant} + {variable})"
+
     def place(self) -> str:
         rng = self.rng
+        if self.statics and rng.random() < 0.5:
+            return self.static(rng.randrange(len(self.statics)))
+        if self.adds_constants and rng.random() < 0.4:
+            return self.sum_place()
         base = rng.choice(self.objects)
         if base in ("DEVICE", "integer") or rng.random() < 0.45:
             return self.field()
@@ -125,6 +143,7 @@ class Writer:
             f"{self.place()} = {rng.choice([0, 1, 0x41, 0x7001, 0x70013004])};": 4,
             f"{self.place()} {rng.choice('|^+')}= {value};": 0 if self.recorded else 5,
             f"observe({value});": 2,
+            f"observe({value} ^ {0x5A3C1200 + rng.randrange(300)}u);": 1,
             f"observe(*(const volatile uint8_t *){self.name}_pass(&{self.field()}));": 1,
             f'__asm__ volatile("" : "+m"({self.field()}));': 1,
             "{ __typeof__(p) t = p; p = q; q = t; }": 1,
@@ -155,6 +174,18 @@ class Writer:
                 lines.append(self.simple_statement())
         return [f"  {line}" for line in lines]
 
+    def static_definitions(self) -> list[str]:
+        """The variables, and a function that observes each and then gives it a new value."""
+        lines, body = [], []
+        for number, (type_, is_array) in enumerate(self.statics):
+            variable = f"{self.name}_v{number}"
+            initial = self.rng.choice(["", "", " = {5}"])
+            lines.append(f"static {type_} {variable}{'[4]' * is_array}{initial};")
+            for element in [f"{variable}[{n}]" for n in range(4)] if is_array else [variable]:
+                body.append(f"  observe({element}), {element} = bits++;")
+        head = f"__attribute__((noipa)) static void {self.name}_renew(unsigned bits) {{"
+        return [*lines, head, *body, "}"] if lines else []
+
     def kernel(self) -> str:
         name = self.name
         has_local = "local" in self.objects
@@ -163,6 +194,7 @@ class Writer:
             f"{self.type} {name}_global, {name}_pair[2];",
             "__attribute__((noipa)) static const volatile void *",
             f"{name}_pass(const volatile void *address) {{ return address; }}",
+            *self.static_definitions(),
             f"{self.signature()} {{",
             *[f"  {self.type} local = *q;"] * has_local,
             *[f"  volatile {self.type} *port = {port};"] * ("(*port)" in self.objects),
@@ -171,6 +203,7 @@ class Writer:
             "done:",
             f"  observe({' ^ '.join(self.values)});",
             *["  *q = local;"] * has_local,
+            *[f"  {name}_renew(bits);"] * bool(self.statics),
             "}",
         ]
         return "\n".join(lines)

@@ -21,7 +21,7 @@ KERNEL int service(int next) {
   return got;
 }
 /* Which access of `service` is the first to change depends on the target. */
-/* { dg-message {\.c:1?\d:\d+: optimized: cleave: shared base 0x..0130.. among \d+ uses, saving about \d+ bytes} "" { target *-*-* } 0 } */
+/* { dg-message {\.c:1?\d:\d+: optimized: cleave: shared base 0x..0130.. among \d+ uses, saving about \d+ bytes} "" { target { ! stock_shares_pages } } 0 } */
 
 int main(void) {
   MAP_DEVICE(64);

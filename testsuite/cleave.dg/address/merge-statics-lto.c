@@ -1,0 +1,11 @@
+/* Under -flto, variables that are private to the link are merged too. */
+/* { dg-do run { target { lto && section_anchors } } } */
+/* { dg-options "-Os -flto -fdata-sections -fplugin-arg-cleave-merge-statics" } */
+#include "support/test.h"
+
+uint32_t head, tail, count; /* { dg-optimized "cleave: merged 'head', 'tail', 'count'" } */
+
+__attribute__((noinline)) uint32_t push(uint32_t n) { return (head += n) + tail + ++count; }
+__attribute__((noinline)) uint32_t pop(uint32_t n) { return head - (tail += n) + --count; }
+
+int main(void) { CHECK(push(5) == 6 && push(2) == 9 && pop(3) == 5 && pop(1) == 3); }
