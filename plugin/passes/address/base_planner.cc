@@ -66,6 +66,7 @@ private:
   bool accepts(const AddressUse &use, HOST_WIDE_INT offset) const;
   void select_uses(BasePlan &plan) const;
   bool place_base(BasePlan &plan, bool leave_loops);
+  double most_saving(const BasePlan &plan) const;
   void consider(BasePlan plan, std::optional<BasePlan> &best);
   void consider_stretches(BasePlan plan, std::optional<BasePlan> &best);
   std::optional<BasePlan> best_among(const AddressGroup &group,
@@ -259,8 +260,19 @@ bool BasePlanner::place_base(BasePlan &plan, bool leave_loops) {
   return !plan.origin || holds(*plan.origin->name, plan.place);
 }
 
+// A bound on what PLAN can save, which takes far less work than its price.
+double BasePlanner::most_saving(const BasePlan &plan) const {
+  double saving = plan.reuses_origin() ? 0 : -costs_.of_value(base_value(plan)).code;
+  for (const AddressUse *use : plan.uses)
+    saving += pricer_.direct_saving(*use, plan.offset).value_or(0) +
+              pricer_.hope_of(*use, plan.origin ? plan.origin->name : nullptr);
+  return saving;
+}
+
 // Prices PLAN, whose uses are a promising selection, and makes it BEST if it is better.
 void BasePlanner::consider(BasePlan plan, std::optional<BasePlan> &best) {
+  if (best && !forced() && most_saving(plan) <= best->saving)
+    return;
   select_uses(plan);
   if (plan.uses.size() < (plan.reuses_origin() ? 1 : 2) || !is_wanted(*plan.group, plan.uses))
     return;

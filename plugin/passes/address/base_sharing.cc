@@ -101,16 +101,19 @@ Plans BaseSharer::choose_by_estimate() {
   return std::move(proposal.plans);
 }
 
-// The distinct proposals of the outlooks, the boldest first.
+// The distinct proposals of the outlooks.
 std::vector<Plans> BaseSharer::proposals() {
   std::vector<Plans> found;
-  for (const Outlook outlook : {Outlook::Hopeful, Outlook::Expected, Outlook::Wary}) {
+  for (const Outlook outlook : {Outlook::Expected, Outlook::Hopeful, Outlook::Wary}) {
+    const unsigned long steps_before = budget_.remaining();
     Plans plans = plan_bases(flow_, addresses_, costs_, outlook, true, budget_).plans;
-    // Each outlook is more demanding than the one before.
-    if (plans.empty())
+    if (plans.empty() && outlook == Outlook::Hopeful)
       break;
-    if (!contains(found, plans))
+    if (!plans.empty() && !contains(found, plans))
       found.push_back(std::move(plans));
+    // A second opinion is not worth most of the budget.
+    if (steps_before - budget_.remaining() > budget_.remaining() / 4)
+      break;
   }
   return found;
 }
@@ -135,7 +138,10 @@ Plans BaseSharer::choose_by_trial() {
       best = plans;
   };
   if (best.empty()) {
-    const Plans boldest = tried.front();
+    const Plans boldest =
+        *std::max_element(tried.begin(), tried.end(), [](const Plans &left, const Plans &right) {
+          return left.size() < right.size();
+        });
     for (const BasePlan &plan : first_by_saving(boldest, std::greater<>()))
       offer(plans_where(boldest,
                         [&](const BasePlan &it) { return it == plan || contains(best, it); }));
