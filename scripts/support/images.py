@@ -13,9 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from fuzzer.toolchain import run
-
 from . import debian
+from .process import run
 from .targets import functions_in
 
 CORPUS = Path(__file__).resolve().parents[2] / "testsuite/size"

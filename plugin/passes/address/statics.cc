@@ -2,9 +2,9 @@
 
 #include "passes/address/statics.h"
 
+#include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "model/result.h"
 #include "passes/address/encoding.h"
 

@@ -2,9 +2,9 @@
 
 #include "passes/address/trial/trials.h"
 
+#include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
-#include "gcc/transformations.h"
 #include "passes/address/trial/assembly.h"
 #include "passes/address/encoding.h"
 
