@@ -83,6 +83,15 @@ class ReleasedPictureTest(PageCase):
         self.assertEqual(self.texts(".pseudo"), ["for i < n\n  <b>"])
         self.assertEqual(self.texts(".vector > .label small"), ["8 lanes"] * 2)
 
+    def test_a_version_for_large_sizes_and_an_estimate(self) -> None:
+        large = rb"\"when_large\":{\"kind\":\"loop\",\"loop\":0,\"body\":[0]},"
+        self.rewrite(rb"\"schedule\":{", rb"\"estimate\":250,\"schedule\":{" + large)
+        self.open()
+        self.assertEqual(
+            self.texts(".drawing > .frame > .label small"), ["for small sizes", "for large sizes"]
+        )
+        self.assertIn("The cost model expects 2.5 times the speed.", self.texts("figure p"))
+
 
 @needs_host
 class FreshPictureTest(PageCase):

@@ -12,12 +12,16 @@ DEPENDENCE_KINDS = ("flow", "anti", "output")
 MOST_LOOPS = 100
 
 
+def _children(node: Json) -> list[Json | int]:
+    return [*node["body"], *([node["when_large"]] if "when_large" in node else [])]
+
+
 def steps(node: Json | int) -> Iterator[int]:
     """The statements of a schedule, in its order."""
     if isinstance(node, int):
         yield node
     else:
-        for child in node["body"]:
+        for child in _children(node):
             yield from steps(child)
 
 
@@ -39,7 +43,7 @@ def _check_schedule(node: Json | int, loops: int, depth: int = 0) -> None:
     if not isinstance(node, int):
         typed(node["kind"], str)
         _check_members(node, loops, width=int, lanes=int)
-        for child in node["body"]:
+        for child in _children(node):
             _check_schedule(child, loops, depth + 1)
 
 
@@ -63,6 +67,7 @@ def is_sound(model: Json) -> bool:
         if "schedule" in model:
             _check_schedule(typed(model["schedule"], dict), loops)
             _check_indices(steps(model["schedule"]), statements)
+        typed(model.get("estimate", 0), int)
         for line in typed(model.get("code", []), list):
             typed(line, str)
     except (LookupError, RecursionError, TypeError, ValueError):

@@ -107,7 +107,9 @@ function drawLoop(picture) {
   return [
     html("div", { class: "figures" },
       figure("As written", drawing(picture.before, picture, picture.arrows), legend(picture)),
-      picture.after && figure("After cleave", drawing(picture.after, picture, []))),
+      picture.after && figure("After cleave", drawing(picture.after, picture, []),
+        picture.estimate && html("p", { class: "quiet" },
+          `The cost model expects ${picture.estimate.toFixed(1)} times the speed.`))),
     picture.code && figure("The new loops",
       html("pre", { class: "pseudo", tabindex: 0 }, picture.code.join("\n"))),
   ];

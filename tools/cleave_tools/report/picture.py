@@ -37,6 +37,7 @@ class Picture:
             "before": before,
             "after": schedule and self._frames(schedule, schedule),
             "code": self.model.get("code"),
+            "estimate": self.model.get("estimate", 0) / 100,
             "arrows": arrows[:MOST_ARROWS],
             "omitted": max(len(arrows) - MOST_ARROWS, 0),
         }
@@ -140,15 +141,22 @@ class Picture:
             notes.append("for the vectorizer")
         return ", ".join(notes)
 
+    def _alternatives(self, labels: list[str], children: list[Json], cut: bool) -> list[Json]:
+        """Each of CHILDREN runs every statement, for some of the iterations or of the calls."""
+        frames: list[Json] = [
+            {"note": label, "body": self._body({"body": [child]}, child), "cut": cut}
+            for label, child in zip(labels, children, strict=False)
+        ]
+        return frames[:-1] + [{**it, "cut": False} for it in frames[-1:]]
+
     def _frames(self, node: Json, scope: Json) -> list[Json]:
         """SCOPE is the tree around NODE that runs each statement for the same iterations."""
         if node["kind"] == "split":
             labels = ["first part of the range", *["rest of the range"] * len(node["body"])]
-            last = len(node["body"]) - 1
-            return [
-                {"note": labels[n], "body": self._body({"body": [child]}, child), "cut": n < last}
-                for n, child in enumerate(node["body"])
-            ]
+            return self._alternatives(labels, node["body"], cut=True)
+        if "when_large" in node:
+            versions = [{"kind": "sequence", "body": node["body"]}, node["when_large"]]
+            return self._alternatives(["for small sizes", "for large sizes"], versions, cut=False)
         body = self._body(node, scope)
         if "loop" not in node or not body:
             return body
