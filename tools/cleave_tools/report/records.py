@@ -47,7 +47,7 @@ class Entry:
     symbol: str  # Of the function that was being compiled.
     calls: tuple[Place, ...]  # Through which the code was inlined there, innermost first.
     count: int  # How often it ran; 0 without a profile.
-    function: str  # In which the code was written, if it was inlined.
+    function: str = ""  # In which the code was written, if it was inlined.
     handled: bool = False  # Whether GCC's own passes went on to optimize the loop.
     why_scalar: str = ""  # The reason that GCC's vectorizer gave, if it left the loop too.
     model: Json | None = None
