@@ -114,6 +114,38 @@ inline void silence_warnings(tree declaration) {
 #endif
 }
 
+// Keeps later passes from warning that VARIABLE is not initialized; in GCC 11, of anything else
+// too.
+inline void silence_uninitialized(tree variable) {
+#if GCCPLUGIN_VERSION_MAJOR >= 12
+  suppress_warning(variable, OPT_Wuninitialized);
+#else
+  TREE_NO_WARNING(variable) = 1;
+#endif
+}
+
+// Whether a failed check of SANITIZER (SANITIZE_*) ends the program. GCC 13 lets each trap or not.
+inline bool sanitizer_stops(unsigned sanitizer) {
+#if GCCPLUGIN_VERSION_MAJOR >= 13
+  const bool traps = flag_sanitize_trap & sanitizer;
+#else
+  const bool traps = flag_sanitize_undefined_trap_on_error;
+#endif
+  return traps || !(flag_sanitize_recover & sanitizer);
+}
+
+// The last argument of IFN_UBSAN_BOUNDS is the greatest index that passes; from GCC 13, one more.
+constexpr tree_code sanitized_index_order = GCCPLUGIN_VERSION_MAJOR >= 13 ? LT_EXPR : LE_EXPR;
+
+// Whether STATEMENT is an [[assume]] whose condition is in a function, which GCC 13 introduced.
+inline bool is_outlined_assumption([[maybe_unused]] const gimple *statement) {
+#if GCCPLUGIN_VERSION_MAJOR >= 13
+  return gimple_call_internal_p(statement, IFN_ASSUME);
+#else
+  return false;
+#endif
+}
+
 // The clobber after which a variable of TYPE gives up its stack slot. GCC 12 made it a kind of its
 // own, and GCC 14 renamed that.
 inline tree end_of_life(tree type) {

@@ -142,15 +142,15 @@ FOLD = [
     Mutant(
         "unsigned-sums-are-exact",
         "analysis/facts/encoder.cc",
-        "return {a + read(second), is_exact};",
-        "return {a + read(second), true};",
+        "operation.factors[1] : sum, is_exact};",
+        "operation.factors[1] : sum, true};",
         fuzz("relations"),
     ),
     Mutant(
         "narrowing-keeps-value",
         "analysis/facts/encoder.cc",
-        "return {modular(operand), false};",
-        "return {modular(operand), true};",
+        "Encoded{modular(operand), false};",
+        "Encoded{modular(operand), true};",
         fuzz("relations"),
     ),
     Mutant(
@@ -172,7 +172,7 @@ ADDRESS = [
     Mutant(
         "skip-no-wrap-proof",
         "passes/address/address_tree.cc",
-        "prover_->cannot_wrap(operation, current_)",
+        "prover_->cannot_wrap(*operation, current_)",
         "true",
         fuzz("address"),
     ),

@@ -6,12 +6,13 @@
 
 #include "analysis/facts/context.h"
 
+#include "analysis/facts/implicit.h"
 #include "gcc/blocks.h"
 
 namespace cleave::facts {
 namespace {
 
-constexpr unsigned most_join_arms = 8;
+constexpr unsigned most_join_arms = 12;
 constexpr unsigned most_facts_in_an_arm = 16;
 
 // The operands of the branch or switch that ends BLOCK, if the prover can read them. A switch has
@@ -29,18 +30,23 @@ std::pair<tree, tree> tested_values(basic_block block) {
 
 // Whether the test of LHS against RHS, which may be null, compares several leaves with each other.
 bool compares_leaves(Names &names, tree lhs, tree rhs) {
-  if (const gassign *logic = is_logic(lhs) ? names.definition_of(lhs) : nullptr) {
-    tree first = gimple_assign_rhs1(logic);
-    tree second = gimple_assign_rhs2(logic);
-    if (TREE_CODE_CLASS(gimple_assign_rhs_code(logic)) == tcc_comparison)
-      return compares_leaves(names, first, second);
-    return compares_leaves(names, first, NULL_TREE) ||
-           (second && compares_leaves(names, second, NULL_TREE));
+  if (const Operation *logic = is_logic(lhs) ? names.operation_of(lhs) : nullptr) {
+    if (logic->kind == Operation::Kind::Compare)
+      return compares_leaves(names, logic->first(), logic->second());
+    return std::any_of(logic->begin(), logic->end(),
+                       [&](tree part) { return compares_leaves(names, part, NULL_TREE); });
   }
   Leaves leaves = names.expression_of(lhs).leaves;
   if (rhs)
     leaves.insert(names.expression_of(rhs).leaves);
   return leaves.size() > 1;
+}
+
+bool states_assumption(basic_block block) {
+  for (edge way : block->succs)
+    if (is_assumption(way->dest))
+      return true;
+  return false;
 }
 
 // Calls VISIT with each PHI of BLOCK whose result is tracked.
@@ -73,19 +79,18 @@ bool is_defined_above(const_tree name, basic_block block) {
 }
 
 tree plain_leaf(Names &names, tree value) {
-  while (const gassign *assign = names.definition_of(value)) {
-    const tree_code code = gimple_assign_rhs_code(assign);
-    const bool adds_constant = (code == PLUS_EXPR || code == POINTER_PLUS_EXPR) &&
-                               TREE_CODE(gimple_assign_rhs2(assign)) == INTEGER_CST;
-    if (!adds_constant && !CONVERT_EXPR_CODE_P(code))
+  while (const Operation *operation = names.operation_of(value)) {
+    if (!operation->constant_added())
       return NULL_TREE;
-    value = gimple_assign_rhs1(assign);
+    value = operation->first();
   }
-  return TREE_CODE(value) == SSA_NAME ? value : NULL_TREE;
+  const bool is_leaf = TREE_CODE(value) == SSA_NAME && names.expression_of(value).operations == 0;
+  return is_leaf ? value : NULL_TREE;
 }
 
-Context::Context(function *fn, Names &names)
-    : names_(names), innermost_(last_basic_block_for_fn(fn)) {
+Context::Context(function *fn, Names &names, const Premises &premises)
+    : names_(names), premises_(premises), at_start_(last_basic_block_for_fn(fn)),
+      at_end_(at_start_) {
   // After a longjmp, a name need not have the value that its definition gave it.
   if (fn->calls_setjmp || fn->has_nonlocal_label)
     return;
@@ -93,7 +98,7 @@ Context::Context(function *fn, Names &names)
   calculate_dominance_info(CDI_POST_DOMINATORS);
   std::vector<int> order(n_basic_blocks_for_fn(fn));
   order.resize(pre_and_rev_post_order_compute_fn(fn, nullptr, order.data(), false));
-  std::vector<bool> visited(innermost_.size());
+  std::vector<bool> visited(at_start_.size());
   visited[ENTRY_BLOCK] = true;
   for (const int index : order) {
     visit(BASIC_BLOCK_FOR_FN(fn, index), visited);
@@ -111,7 +116,7 @@ void Context::visit(basic_block block, const std::vector<bool> &visited) {
     is_header |= comes_back;
     is_regular &= !(way->flags & EDGE_COMPLEX) && (!comes_back || is_back_edge(way));
   }
-  const Fact *facts = facts_in(get_immediate_dominator(CDI_DOMINATORS, block));
+  const Fact *facts = facts_after(get_immediate_dominator(CDI_DOMINATORS, block));
   if (is_regular) {
     if (edge entry = entry_edge(block))
       facts = facts_on(entry);
@@ -120,7 +125,39 @@ void Context::visit(basic_block block, const std::vector<bool> &visited) {
     if (is_header)
       facts = add_loop(block, facts);
   }
-  innermost_[block->index] = facts;
+  at_start_[block->index] = facts;
+  for (gimple_stmt_iterator at = gsi_start_nondebug_bb(block); !gsi_end_p(at);
+       gsi_next_nondebug(&at)) {
+    if (facts != at_start_[block->index])
+      at_statement_[gsi_stmt(at)] = facts;
+    facts = add_statement(gsi_stmt(at), facts);
+  }
+  at_end_[block->index] = facts;
+}
+
+const Fact *Context::facts_at(const gimple *statement) const {
+  const auto found = at_statement_.find(statement);
+  return found == at_statement_.end() ? at_start_[gimple_bb(statement)->index] : found->second;
+}
+
+const Fact *Context::add_statement(gimple *statement, const Fact *outer) {
+  if (!is_gimple_call(statement) || !gimple_call_internal_p(statement))
+    return outer;
+  Fact fact(Fact::Kind::Passed, outer);
+  fact.statement = statement;
+  const auto speak_of = [&](tree first, tree second) {
+    fact.leaves.insert(names_.expression_of(first).leaves);
+    fact.leaves.insert(names_.expression_of(second).leaves);
+  };
+  if (const auto check = implicit_check_in(statement); check && check->establishes_its_condition())
+    speak_of(check->value, check->bound);
+  if (premises_.is_defined)
+    fact.assumed = assumption_in(statement).value_or(Alternatives());
+  for (const std::vector<Comparison> &alternative : fact.assumed)
+    for (const Comparison &comparison : alternative)
+      speak_of(comparison.lhs, comparison.rhs);
+  fact.is_relation = fact.leaves.size() > 1;
+  return fact.leaves.size() == 0 ? outer : &facts_.emplace_back(std::move(fact));
 }
 
 // LEAVES, and for those that a join merges, what its arms speak of. This lets the test of a flag
@@ -129,17 +166,18 @@ Leaves Context::with_origins(const Leaves &leaves) const {
   Leaves result = leaves;
   for (const unsigned version : leaves)
     if (const gphi *phi = phi_of(ssa_name(version)))
-      if (const Fact *join = facts_in(gimple_bb(phi)); join && join->block == gimple_bb(phi))
+      if (const Fact *join = at_start_[gimple_bb(phi)->index];
+          join && join->block == gimple_bb(phi))
         result.insert(join->arm_leaves);
   return result;
 }
 
 const Fact *Context::facts_on(edge way) {
-  const Fact *outer = facts_in(way->src);
+  const Fact *outer = facts_after(way->src);
   if (single_succ_p(way->src) || (way->flags & EDGE_COMPLEX))
     return outer;
   const auto [lhs, rhs] = tested_values(way->src);
-  if (!lhs)
+  if (!lhs || (!premises_.is_defined && states_assumption(way->src)))
     return outer;
   const Fact *&known = edge_facts_[{way->src->index, way->dest->index}];
   if (!known) {

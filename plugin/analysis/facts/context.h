@@ -6,7 +6,9 @@
 
 #include "gcc/gcc.h"
 
+#include "analysis/facts/assumption.h"
 #include "analysis/facts/names.h"
+#include "analysis/facts/premises.h"
 
 namespace cleave::facts {
 
@@ -15,11 +17,14 @@ struct Fact {
     Branch, // WAY was taken.
     Join,   // BLOCK was last entered by one of its edges, and the facts of that edge hold.
     Loop,   // BLOCK is a loop header, so the loop's invariants hold.
+    Passed, // STATEMENT has run. It is an assumption, or a check that stops the program.
   };
 
   Kind kind;
   edge way = nullptr;
   basic_block block = nullptr;
+  gimple *statement = nullptr;
+  Alternatives assumed; // Empty unless STATEMENT is an assumption.
   // A question that involves one of these may need the fact.
   Leaves leaves;
   // For a join, what its arms speak of, including the arguments of its PHIs.
@@ -47,21 +52,27 @@ tree plain_leaf(Names &names, tree value);
 class Context {
 public:
   // Walks FN once. Dominators must be up to date.
-  Context(function *fn, Names &names);
+  Context(function *fn, Names &names, const Premises &premises);
 
-  // The innermost fact that holds in BLOCK, or on WAY. Null if there is none.
-  const Fact *facts_in(basic_block block) const { return innermost_[block->index]; }
+  // The innermost fact that holds just before STATEMENT, at the end of BLOCK, or on WAY. Null if
+  // there is none.
+  const Fact *facts_at(const gimple *statement) const;
+  const Fact *facts_after(basic_block block) const { return at_end_[block->index]; }
   const Fact *facts_on(edge way);
 
 private:
   void visit(basic_block block, const std::vector<bool> &visited);
   const Fact *add_join(basic_block block, const Fact *outer);
   const Fact *add_loop(basic_block header, const Fact *outer);
+  const Fact *add_statement(gimple *statement, const Fact *outer);
   Leaves with_origins(const Leaves &leaves) const;
 
   Names &names_;
+  Premises premises_;
   std::deque<Fact> facts_;
-  std::vector<const Fact *> innermost_; // By block.
+  std::vector<const Fact *> at_start_, at_end_; // By block.
+  // For the statements at which more holds than at the start of their blocks. It is only searched.
+  std::map<const gimple *, const Fact *> at_statement_;
   // By the indices of an edge's two blocks.
   std::map<std::pair<int, int>, const Fact *> edge_facts_;
 };

@@ -9,35 +9,51 @@
 // Signed and pointer arithmetic that may not overflow is read as unbounded, but its result is not
 // assumed to fit. GCC may evaluate the a + 1 of `a != INT_MAX && a + 1 > b` unconditionally, and
 // taking it to fit would prove the first test true.
+//
+// For the same reason no operation restricts its operands. GCC may run it where the program does
+// not: loop-invariant motion, PRE, phiopt, ifcombine and if-conversion all move whatever cannot
+// trap. That an exact division leaves no remainder is learnt only from a test of the quotient, in
+// `evaluated`. `make check-encodings` holds each encoding to this, and to bit-vector arithmetic.
 #pragma once
 
 #include "gcc/gcc.h"
 
+#include "analysis/facts/implicit.h"
+#include "analysis/facts/library.h"
 #include "analysis/facts/names.h"
+#include "analysis/facts/premises.h"
 #include "analysis/facts/problem.h"
 
 namespace cleave::facts {
 
+// Whether VALUE is one that TYPE can hold.
+Formula fits(const Value &value, const_tree type);
+
 class Encoder {
 public:
-  explicit Encoder(Names &names) : names_(names) {}
+  Encoder(Names &names, const Premises &premises) : names_(names), premises_(premises) {}
 
   struct Mark {
     Problem::Mark problem;
-    std::size_t values, leaves;
+    std::size_t values, lengths, leaves;
   };
-  Mark mark() const { return {problem_.mark(), values_.size(), leaves_.size()}; }
+  Mark mark() const { return {problem_.mark(), values_.size(), lengths_.size(), leaves_.size()}; }
   void roll_back(const Mark &mark);
 
-  // The arguments below must satisfy is_tracked.
+  // The arguments below must satisfy is_tracked, or be computed from such values.
 
   // VALUE as read in its own type.
   Value exact(tree value);
-  // LHS CODE RHS.
-  Formula compare(tree_code code, tree lhs, tree rhs);
-  // The condition under which the statement that ends the source of WAY takes it. For a large
-  // switch it is only a consequence of that condition, so it must not be negated.
+  // The result of OPERATION before any wrapping, if it is a conversion, a sum, a product or an
+  // absolute value.
+  std::optional<Value> unbounded(const Operation &operation);
+  Formula compare(const Comparison &comparison);
+  // What holds wherever the program evaluates the operands of COMPARISON.
+  Formula evaluated(const Comparison &comparison);
+  // A consequence of WAY being taken by the statement that ends its source. It must not be negated.
   Formula taken(edge way);
+  // The condition under which CHECK does not fire.
+  Formula passes(const ImplicitCheck &check);
   // How often the loop at HEADER has gone round since it was last entered.
   Value trips(basic_block header);
 
@@ -52,28 +68,43 @@ private:
     bool is_exact; // Otherwise it is right only modulo 2^precision.
   };
 
+  // The length of STRING in the state of memory that the virtual operand MEMORY names.
+  struct Length {
+    tree string;
+    tree memory;
+    Value value;
+  };
+
   const Encoded *find(const void *key) const;
   Encoded remember(const void *key, Encoded encoded);
   Encoded encode(tree value);
-  Encoded encode_leaf(tree name);
+  Value encode_leaf(tree name);
+  Value recorded_value(tree name);
   Encoded encode_address(tree address);
-  Encoded encode_definition(const gassign *assign);
-  Encoded encode_ring_operation(const gassign *assign);
-  Encoded encode_conversion(const gassign *assign);
-  Encoded encode_division(const gassign *assign);
-  Encoded encode_bitwise(const gassign *assign);
-  Encoded encode_checked(const gassign *assign, const gcall *call);
+  Encoded encode_operation(const Operation &operation);
+  Encoded encode_ring_operation(const Operation &operation);
+  Encoded encode_conversion(const Operation &operation);
+  Encoded encode_division(const Operation &operation);
+  Encoded encode_bitwise(const Operation &operation);
+  void require_guarantee(const Guarantee &guarantee, const Value &result, tree memory);
+  Value length_of(tree string, tree memory);
+  Value specified_if(const Formula &condition, const Value &value, const_tree type);
+  bool cannot_overflow(const Operation &operation) const;
+  Formula evaluated(tree value);
   Value shift_right(const Value &value, tree count);
   Value modular(tree value);
+  Value signed_value(tree value);
   Value wrapped(const Value &value, const_tree type);
   Value indicator(const Formula &condition);
   Formula nonzero(tree value);
   Formula switch_takes(const gswitch *choice, edge way);
 
   Names &names_;
+  Premises premises_;
   Problem problem_;
   // Keyed by SSA name, by declaration for its address, and by loop header for its trips.
   std::vector<std::pair<const void *, Encoded>> values_;
+  std::vector<Length> lengths_;
   std::vector<unsigned> leaves_;
 };
 

@@ -1,7 +1,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/induction.h"
-#include "analysis/facts/search.h"
+#include "analysis/facts/refuter.h"
 
 namespace cleave::facts {
 namespace {
@@ -47,16 +47,17 @@ const std::vector<Invariant> *Induction::invariants_of(basic_block header) {
 bool Induction::drop_broken(std::vector<Invariant> &candidates, edge arrival) {
   basic_block header = arrival->dest;
   const bool comes_back = is_back_edge(arrival);
-  Search search(knowledge_, knowledge_.context.facts_on(arrival));
-  Encoder &encoder = search.encoder();
+  Refuter refuter(knowledge_, knowledge_.context.facts_on(arrival));
+  Encoder &encoder = refuter.encoder();
   if (comes_back)
     for (const Invariant &candidate : candidates)
       encoder.problem().require(encode_invariant(encoder, candidate, header));
   const auto is_broken = [&](const Invariant &candidate) {
     if (!comes_back && candidate.holds_on_entry)
       return false;
-    const Search::Scope scope(search);
-    return !search.refutes(!encode_invariant(encoder, candidate, header, arrival), steps_per_guess);
+    const Refuter::Scope scope(refuter);
+    return !refuter.refutes(!encode_invariant(encoder, candidate, header, arrival),
+                            steps_per_guess);
   };
   const std::size_t before = candidates.size();
   candidates.erase(std::remove_if(candidates.begin(), candidates.end(), is_broken),

@@ -11,7 +11,9 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/context.h"
+#include "analysis/facts/implicit.h"
 #include "analysis/facts/invariants.h"
+#include "analysis/facts/library.h"
 #include "gcc/blocks.h"
 
 namespace cleave::facts {
@@ -45,18 +47,6 @@ struct Cursor {
     return !steps || (direction > 0 ? steps->high : steps->low).sign() == direction;
   }
 };
-
-bool is_sum(tree_code code) { return code == PLUS_EXPR || code == POINTER_PLUS_EXPR; }
-
-// What ASSIGN adds to its first operand, if it is a conversion or adds a constant.
-std::optional<Integer> constant_added_by(const gassign *assign) {
-  const tree_code code = gimple_assign_rhs_code(assign);
-  if (CONVERT_EXPR_CODE_P(code) || code == SSA_NAME)
-    return 0;
-  if (is_sum(code) && TREE_CODE(gimple_assign_rhs2(assign)) == INTEGER_CST)
-    return signed_integer_of(gimple_assign_rhs2(assign));
-  return std::nullopt;
-}
 
 // An order on values that is the same from one run to the next.
 std::pair<unsigned, Integer> rank_of(tree value) {
@@ -102,6 +92,9 @@ private:
     cursor.name = gimple_phi_result(phi);
     if (!is_tracked(cursor.name) || TYPE_PRECISION(TREE_TYPE(cursor.name)) > widest_cursor)
       return std::nullopt;
+    // An invariant would say that what it is given fits its type.
+    if (is_speculative_phi(cursor.name))
+      return std::nullopt;
     tree next = NULL_TREE;
     for (edge way : header_->preds) {
       tree argument = PHI_ARG_DEF_FROM_EDGE(phi, way);
@@ -111,7 +104,8 @@ private:
         next = argument;
     }
     // A pointer that walks a list keeps no order.
-    if (POINTER_TYPE_P(TREE_TYPE(next)) && !phi_of(next) && !names_.definition_of(next))
+    if (POINTER_TYPE_P(TREE_TYPE(next)) && !phi_of(next) && !names_.operation_of(next) &&
+        !guarantee_of(next))
       return std::nullopt;
     follow_uses(cursor);
     if (cursor.comparisons.empty())
@@ -133,11 +127,11 @@ private:
     --visits_left;
     if (gphi *phi = phi_of(value); phi && !entry_edge(gimple_bb(phi)))
       return gimple_bb(phi) == header_ ? std::nullopt : steps_through(phi, cursor, visits_left);
-    const gassign *assign = assignment_of(value);
-    const std::optional<Integer> added = assign ? constant_added_by(assign) : std::nullopt;
+    const Operation *operation = names_.operation_of(value);
+    const std::optional<Integer> added = operation ? operation->constant_added() : std::nullopt;
     if (!added)
       return std::nullopt;
-    const std::optional<Range> before = steps_to(gimple_assign_rhs1(assign), cursor, visits_left);
+    const std::optional<Range> before = steps_to(operation->first(), cursor, visits_left);
     return before ? std::optional(Range{before->low + *added, before->high + *added}) : before;
   }
 
@@ -159,17 +153,20 @@ private:
   void find_stride(Cursor &cursor, tree next) const {
     if (cursor.steps)
       return;
-    const gassign *assign = assignment_of(next);
-    if (!assign)
+    const Operation *operation = names_.operation_of(next);
+    if (!operation)
       return find_inner_stride(cursor, next);
-    const tree_code code = gimple_assign_rhs_code(assign);
-    tree first = gimple_assign_rhs1(assign);
-    tree second = gimple_assign_rhs2(assign);
-    if (code == PLUS_EXPR && second == cursor.name)
+    const bool is_sum = operation->kind == Operation::Kind::Sum && operation->second();
+    if (!is_sum && operation->kind != Operation::Kind::Offset)
+      return;
+    const bool subtracts = is_sum && operation->factors[1] < 0;
+    tree first = operation->first();
+    tree second = operation->second();
+    if (!subtracts && second == cursor.name)
       std::swap(first, second);
-    if ((is_sum(code) || code == MINUS_EXPR) && first == cursor.name && is_outside(second)) {
+    if (first == cursor.name && is_outside(second)) {
       cursor.stride = second;
-      cursor.stride_sign = code == MINUS_EXPR ? -1 : 1;
+      cursor.stride_sign = subtracts ? -1 : 1;
     }
   }
 
@@ -220,6 +217,25 @@ private:
           POINTER_TYPE_P(TREE_TYPE(other)) == POINTER_TYPE_P(TREE_TYPE(cursor.name)))
         bounds.push_back({other, offset});
     };
+    const auto follow_result = [&](tree result) {
+      const Operation *operation = names_.operation_of(result);
+      if (!operation)
+        return;
+      const Operation::Kind kind = operation->kind;
+      const bool subtracts = kind == Operation::Kind::Sum && operation->factors[1] < 0;
+      if (kind == Operation::Kind::Compare || kind == Operation::Kind::Distance || subtracts)
+        note_bounds(operation->first(), operation->second());
+      if (kind == Operation::Kind::Compare || kind == Operation::Kind::Overflows)
+        cursor.comparisons.insert(user);
+      else
+        next.emplace(SSA_NAME_VERSION(result),
+                     operation->constant_added().value_or(-offset) + offset);
+    };
+    if (const std::optional<ImplicitCheck> check = implicit_check_in(user)) {
+      cursor.comparisons.insert(user);
+      if (check->kind == ImplicitCheck::Kind::Subscript)
+        note_bounds(check->value, check->bound);
+    }
     if (const gcond *branch = dyn_cast<gcond *>(user)) {
       cursor.comparisons.insert(user);
       note_bounds(gimple_cond_lhs(branch), gimple_cond_rhs(branch));
@@ -228,19 +244,14 @@ private:
       cursor.comparisons.insert(user); // An asm may be a constant query.
     } else if (const gphi *phi = dyn_cast<gphi *>(user)) {
       next.emplace(SSA_NAME_VERSION(gimple_phi_result(phi)), 0);
-    } else if (const gassign *assign = dyn_cast<gassign *>(user)) {
-      tree result = gimple_assign_lhs(assign);
-      if (!is_tracked(result) || !names_.definition_of(result))
-        return;
-      const tree_code code = gimple_assign_rhs_code(assign);
-      const bool compares = TREE_CODE_CLASS(code) == tcc_comparison;
-      if (compares || code == MINUS_EXPR || code == POINTER_DIFF_EXPR)
-        note_bounds(gimple_assign_rhs1(assign), gimple_assign_rhs2(assign));
-      if (compares)
-        cursor.comparisons.insert(user);
+    } else if (tree result = gimple_get_lhs(user); result && TREE_CODE(result) == SSA_NAME) {
+      // The two results of __builtin_add_overflow are taken from a pair.
+      if (TREE_CODE(TREE_TYPE(result)) == COMPLEX_TYPE)
+        next.emplace(SSA_NAME_VERSION(result), offset);
+      else if (guarantee_of(result))
+        next.emplace(SSA_NAME_VERSION(result), 0);
       else
-        next.emplace(SSA_NAME_VERSION(result),
-                     constant_added_by(assign).value_or(-offset) + offset);
+        follow_result(result);
     }
   }
 

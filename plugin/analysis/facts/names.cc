@@ -2,86 +2,28 @@
 
 #include "analysis/facts/names.h"
 
+#include "analysis/facts/library.h"
+
 namespace cleave::facts {
 namespace {
 
-constexpr unsigned widest_precision = 128;
 constexpr unsigned most_operations = 32;
 constexpr unsigned most_leaves = 8;
 
-unsigned precision_of(const_tree value) { return TYPE_PRECISION(TREE_TYPE(value)); }
-
-// Whether ASSIGN computes something that the encoder knows, given operands that it can read.
-bool is_understood(const gassign *assign) {
-  tree result = gimple_assign_lhs(assign);
-  tree first = gimple_assign_rhs1(assign);
-  const tree_code code = gimple_assign_rhs_code(assign);
-  if (TREE_CODE_CLASS(code) == tcc_comparison)
-    return TYPE_UNSIGNED(TREE_TYPE(result)) ||
-           (precision_of(result) > 1 && TREE_CODE(TREE_TYPE(result)) != BOOLEAN_TYPE);
-  switch (code) {
-  CASE_CONVERT:
-    // How a pointer is extended is up to the target.
-    return precision_of(result) <= precision_of(first) ||
-           (!POINTER_TYPE_P(TREE_TYPE(result)) && !POINTER_TYPE_P(TREE_TYPE(first)));
-  case POINTER_PLUS_EXPR:
-  case POINTER_DIFF_EXPR:
-    return precision_of(result) == precision_of(gimple_assign_rhs2(assign));
-  case LSHIFT_EXPR:
-  case RSHIFT_EXPR:
-    if (tree count = gimple_assign_rhs2(assign); TREE_CODE(count) == INTEGER_CST)
-      return wi::ltu_p(wi::to_widest(count), precision_of(result));
-    return code == RSHIFT_EXPR;
-  case EXACT_DIV_EXPR:
-    return TREE_CODE(gimple_assign_rhs2(assign)) == INTEGER_CST &&
-           tree_int_cst_sgn(gimple_assign_rhs2(assign)) > 0;
-  case SSA_NAME:
-  case INTEGER_CST:
-  case ADDR_EXPR:
-  case PLUS_EXPR:
-  case MINUS_EXPR:
-  case MULT_EXPR:
-  case NEGATE_EXPR:
-  case ABS_EXPR:
-  case ABSU_EXPR:
-  case MIN_EXPR:
-  case MAX_EXPR:
-  case TRUNC_DIV_EXPR:
-  case TRUNC_MOD_EXPR:
-  case BIT_AND_EXPR:
-  case BIT_IOR_EXPR:
-  case BIT_XOR_EXPR:
-  case BIT_NOT_EXPR:
-  case COND_EXPR:
-    return true;
-  default:
-    return false;
-  }
-}
-
-// The operands of NAME's definition. Empty if the definition is not to be looked through.
-std::vector<tree> operands_of(tree name) {
-  const gassign *assign = assignment_of(name);
-  if (!assign || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name))
-    return {};
+// The values that NAME, which OPERATION defines if anything does, is known to depend on.
+std::vector<tree> operands_of(tree name, const std::optional<Operation> &operation) {
+  if (operation)
+    return {operation->begin(), operation->end()};
   std::vector<tree> operands;
-  if (const gcall *call = overflow_call_of(assign))
-    operands = {gimple_call_arg(call, 0), gimple_call_arg(call, 1)};
-  else if (!gimple_vuse(assign) &&
-           get_gimple_rhs_class(gimple_assign_rhs_code(assign)) != GIMPLE_INVALID_RHS)
-    for (unsigned i = 1; i < gimple_num_ops(assign); ++i) {
-      tree operand = gimple_op(assign, i);
-      // Before GCC 13 a COND_EXPR may hold its comparison.
-      if (COMPARISON_CLASS_P(operand))
-        operands.insert(operands.end(), {TREE_OPERAND(operand, 0), TREE_OPERAND(operand, 1)});
-      else
-        operands.push_back(operand);
-    }
-  if (!std::all_of(operands.begin(), operands.end(), is_tracked) ||
-      !(overflow_call_of(assign) || is_understood(assign)))
-    return {};
+  if (const std::optional<Guarantee> guarantee = guarantee_of(name))
+    for (tree argument :
+         {guarantee->origin ? guarantee->origin : guarantee->string, guarantee->limit})
+      if (argument)
+        operands.push_back(argument);
   return operands;
 }
+
+bool is_computation(const_tree value) { return EXPR_P(value) && TREE_CODE(value) != ADDR_EXPR; }
 
 // The SSA name that VALUE is, or is a constant offset from. Null if there is none.
 tree name_in(tree value) {
@@ -94,11 +36,8 @@ tree name_in(tree value) {
 } // namespace
 
 bool is_tracked(const_tree value) {
-  const_tree type = TREE_TYPE(value);
-  if ((!INTEGRAL_TYPE_P(type) && !POINTER_TYPE_P(type)) || TYPE_PRECISION(type) > widest_precision)
-    return false;
   const tree_code code = TREE_CODE(value);
-  return code == SSA_NAME || code == INTEGER_CST || code == ADDR_EXPR;
+  return (code == SSA_NAME || code == INTEGER_CST || code == ADDR_EXPR) && is_readable(value);
 }
 
 bool is_undefined(const_tree name) {
@@ -112,7 +51,7 @@ Range range_of_type(const_tree type) {
 }
 
 bool is_logic(const_tree value) {
-  return precision_of(value) == 1 && TYPE_UNSIGNED(TREE_TYPE(value));
+  return TYPE_PRECISION(TREE_TYPE(value)) == 1 && TYPE_UNSIGNED(TREE_TYPE(value));
 }
 
 gassign *assignment_of(const_tree value) {
@@ -123,18 +62,13 @@ gphi *phi_of(const_tree value) {
   return TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi *>(SSA_NAME_DEF_STMT(value)) : nullptr;
 }
 
-gcall *overflow_call_of(const gassign *assign) {
-  const tree_code code = gimple_assign_rhs_code(assign);
-  if (code != REALPART_EXPR && code != IMAGPART_EXPR)
-    return nullptr;
-  tree pair = TREE_OPERAND(gimple_assign_rhs1(assign), 0);
-  if (TREE_CODE(pair) != SSA_NAME)
-    return nullptr;
-  gimple *call = SSA_NAME_DEF_STMT(pair);
-  for (const internal_fn checked : {IFN_ADD_OVERFLOW, IFN_SUB_OVERFLOW, IFN_MUL_OVERFLOW})
-    if (gimple_call_internal_p(call, checked) && precision_of(gimple_assign_lhs(assign)) > 1)
-      return as_a<gcall *>(call);
-  return nullptr;
+bool is_made_by_pre(const_tree name) {
+  const_tree identifier = phi_of(name) ? SSA_NAME_IDENTIFIER(name) : NULL_TREE;
+  return identifier && id_equal(identifier, "prephitmp");
+}
+
+bool is_speculative_phi(const_tree name) {
+  return is_made_by_pre(name) && TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(name));
 }
 
 tree address_base(tree address, Integer &offset) {
@@ -173,53 +107,67 @@ void Expression::include(const Expression &operand) {
   operations += operand.operations;
 }
 
-const Expression *Names::find(const_tree name) const {
+const Names::Entry *Names::find(const_tree name) const {
   const unsigned version = SSA_NAME_VERSION(name);
-  return version < slots_.size() && slots_[version] ? &expressions_[slots_[version] - 1] : nullptr;
+  return version < by_version_.size() ? by_version_[version] : nullptr;
 }
 
 // Chains of definitions can be as long as the function, so this does not recurse.
 void Names::analyse(tree root) {
-  slots_.resize(num_ssa_names);
+  by_version_.resize(num_ssa_names);
   std::vector<tree> stack{root};
   while (!stack.empty()) {
     tree name = stack.back();
     const std::size_t depth = stack.size();
-    const std::vector<tree> operands = operands_of(name);
-    Expression expression;
-    expression.operations = 1;
+    Entry entry{{}, read_operation(name)};
+    Expression &expression = entry.expression;
+    const std::vector<tree> operands = operands_of(name, entry.operation);
+    expression.operations = operands.empty() ? 0 : 1;
     for (tree operand : operands)
       if (tree inner = name_in(operand)) {
-        if (const Expression *known = find(inner))
-          expression.include(*known);
+        if (const Entry *known = find(inner))
+          expression.include(known->expression);
         else
           stack.push_back(inner);
       }
     if (stack.size() > depth)
       continue;
     stack.pop_back();
-    if (operands.empty() || expression.operations > most_operations ||
-        expression.leaves.size() > most_leaves) {
-      expression = {};
+    if (expression.operations > most_operations || expression.leaves.size() > most_leaves)
+      entry = {};
+    if (!entry.operation)
       expression.leaves.insert(SSA_NAME_VERSION(name));
-    }
-    expressions_.push_back(expression);
-    slots_[SSA_NAME_VERSION(name)] = expressions_.size();
+    by_version_[SSA_NAME_VERSION(name)] = &entries_.emplace_back(std::move(entry));
   }
 }
 
-Expression Names::expression_of(tree value) {
-  tree name = name_in(value);
-  if (!name)
-    return {};
-  if (!find(name))
-    analyse(name);
-  return *find(name);
+// VALUE is an SSA name or a computation.
+const Names::Entry &Names::entry_of(tree value) {
+  if (TREE_CODE(value) == SSA_NAME) {
+    if (!find(value))
+      analyse(value);
+    return *find(value);
+  }
+  const auto [place, is_new] = of_expressions_.try_emplace(value);
+  Entry &entry = place->second;
+  if (is_new)
+    entry.operation = read_operation(value);
+  if (is_new && entry.operation)
+    for (tree operand : *entry.operation)
+      entry.expression.include(expression_of(operand));
+  return entry;
 }
 
-gassign *Names::definition_of(tree value) {
-  gassign *assign = assignment_of(value);
-  return assign && expression_of(value).operations > 0 ? assign : nullptr;
+Expression Names::expression_of(tree value) {
+  tree root = is_computation(value) ? value : name_in(value);
+  return root ? entry_of(root).expression : Expression();
+}
+
+const Operation *Names::operation_of(tree value) {
+  if (TREE_CODE(value) != SSA_NAME && !is_computation(value))
+    return nullptr;
+  const std::optional<Operation> &operation = entry_of(value).operation;
+  return operation ? &*operation : nullptr;
 }
 
 } // namespace cleave::facts

@@ -2,12 +2,25 @@
 //
 // A name whose definition is not looked through is a leaf: a parameter, a load, a call, a PHI, or
 // the root of too large an expression. Two conditions can bear on each other only through leaves.
+// The result of a string function is a leaf that also counts the leaves of its arguments.
 #pragma once
 
 #include "gcc/gcc.h"
 
 #include "analysis/facts/problem.h"
+#include "analysis/operation.h"
 #include "gcc/integers.h"
+
+namespace cleave {
+
+// LHS CODE RHS.
+struct Comparison {
+  tree_code code;
+  tree lhs;
+  tree rhs;
+};
+
+} // namespace cleave
 
 namespace cleave::facts {
 
@@ -25,8 +38,12 @@ bool is_logic(const_tree value);
 gassign *assignment_of(const_tree value);
 gphi *phi_of(const_tree value);
 
-// The checked addition, subtraction or multiplication of which ASSIGN takes one result, or null.
-gcall *overflow_call_of(const gassign *assign);
+// Whether NAME is a PHI that partial redundancy elimination (PRE) has made.
+bool is_made_by_pre(const_tree name);
+// Whether NAME is a PHI that may hold the result of an overflow. PRE computes
+// the i + 1 of `if (i == INT_MAX) leave(); use(i + 1);` ahead of the test.
+bool is_speculative_phi(const_tree name);
+
 // The pointer that ADDRESS, an ADDR_EXPR, is a constant number of bytes from: an SSA name or a
 // declaration. Null if there is none.
 tree address_base(tree address, Integer &offset);
@@ -59,15 +76,22 @@ struct Expression {
 class Names {
 public:
   Expression expression_of(tree value);
-  // The definition of VALUE if the prover looks through it, or null.
-  gassign *definition_of(tree value);
+  // The operation that gives VALUE if the prover looks through it, or null.
+  const Operation *operation_of(tree value);
 
 private:
-  const Expression *find(const_tree name) const;
+  struct Entry {
+    Expression expression;
+    std::optional<Operation> operation;
+  };
+
+  const Entry *find(const_tree name) const;
+  const Entry &entry_of(tree value);
   void analyse(tree root);
 
-  std::vector<unsigned> slots_; // By SSA version: 1 + an index into expressions_, or 0.
-  std::vector<Expression> expressions_;
+  std::deque<Entry> entries_;
+  std::vector<const Entry *> by_version_;
+  std::map<tree, Entry> of_expressions_; // Those of assumptions. It is only searched.
 };
 
 } // namespace cleave::facts

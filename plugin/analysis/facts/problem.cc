@@ -79,6 +79,10 @@ Formula equal(const Value &a, const Value &b) {
   return Formula::zero(a.form - b.form);
 }
 
+Formula within(const Value &value, const Range &range) {
+  return at_least(value, range.low) & at_most(value, range.high);
+}
+
 Problem::Mark Problem::mark() const {
   return {ranges_.size(), rows_.size(), clauses_.size(), divisions_.size(), products_.size()};
 }

@@ -39,6 +39,7 @@ Formula at_least(const Value &a, const Value &b);
 Formula at_least(const Value &a, const Integer &b);
 Formula at_most(const Value &a, const Integer &b);
 Formula equal(const Value &a, const Value &b);
+Formula within(const Value &value, const Range &range);
 
 struct Division {
   Value quotient;

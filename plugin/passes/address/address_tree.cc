@@ -18,27 +18,11 @@ constexpr unsigned long steps_per_block = 8;
 // Whether arithmetic in TYPE is right modulo the width of a pointer even if it wraps.
 bool is_wide(const_tree type) { return TYPE_PRECISION(type) >= TYPE_PRECISION(sizetype); }
 
-// The assignment that defines VALUE, if its operands may be used in its place.
-const gassign *transparent_definition(tree value) {
-  if (TREE_CODE(value) != SSA_NAME ||
-      (INTEGRAL_TYPE_P(TREE_TYPE(value)) && TYPE_OVERFLOW_TRAPS(TREE_TYPE(value))))
-    return nullptr;
-  gassign *definition = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value));
-  return definition && !stmt_references_abnormal_ssa_name(definition) ? definition : nullptr;
-}
-
-// Whether the types alone show that OPERATION gives the true result.
-bool is_exact_by_type(const gassign *operation) {
-  const tree type = TREE_TYPE(gimple_assign_lhs(operation));
-  const tree_code code = gimple_assign_rhs_code(operation);
-  if (is_wide(type) || code == SSA_NAME)
-    return true;
-  if (!CONVERT_EXPR_CODE_P(code))
-    return code != LSHIFT_EXPR && TYPE_OVERFLOW_UNDEFINED(type);
-  const tree from = TREE_TYPE(gimple_assign_rhs1(operation));
-  if (TYPE_SIGN(from) == TYPE_SIGN(type))
-    return TYPE_PRECISION(from) <= TYPE_PRECISION(type);
-  return TYPE_UNSIGNED(from) && TYPE_PRECISION(from) < TYPE_PRECISION(type);
+// The operation that defines VALUE, if its operands may be used in its place.
+std::optional<Operation> transparent_operation(tree value) {
+  std::optional<Operation> operation = read_operation(value);
+  return operation && operation->overflow != Operation::Overflow::Checked ? operation
+                                                                          : std::nullopt;
 }
 
 Integer reduced(const Integer &value) {
@@ -96,8 +80,9 @@ bool has_variable_addresses(function *fn) {
 
 AddressTree::AddressTree(function *fn, unsigned statement_limit)
     : prover_(std::make_unique<Prover>(fn)) {
-  prover_->ration(limit_of(Limit::BranchSteps) / 4 + steps_per_block * n_basic_blocks_for_fn(fn),
-                  Limit::BranchSteps);
+  prover_->budget_failures(limit_of(Limit::BranchSteps) / 4 +
+                               steps_per_block * n_basic_blocks_for_fn(fn),
+                           Limit::BranchSteps);
   std::vector<int> order(n_basic_blocks_for_fn(fn));
   order.resize(pre_and_rev_post_order_compute_fn(fn, nullptr, order.data(), false));
   AddressAccess next = {nullptr, nullptr, 0, 0, 0};
@@ -227,16 +212,14 @@ AddressNode *AddressTree::node_of_pointer(tree pointer, unsigned depth) {
     return nullptr;
 
   AddressNode *node = nullptr;
-  if (const gassign *definition = depth > 0 ? transparent_definition(pointer) : nullptr) {
-    const tree_code code = gimple_assign_rhs_code(definition);
-    const tree first = gimple_assign_rhs1(definition);
-    if (code == ADDR_EXPR || code == SSA_NAME) {
+  if (const auto operation = depth > 0 ? transparent_operation(pointer) : std::nullopt) {
+    const tree first = operation->first();
+    if (operation->kind == Operation::Kind::Copy && TREE_CODE(first) != INTEGER_CST) {
       node = node_of_pointer(first, depth - 1);
-    } else if (code == POINTER_PLUS_EXPR) {
-      const tree addend = gimple_assign_rhs2(definition);
+    } else if (operation->kind == Operation::Kind::Offset) {
       AddressNode *parent = node_of_pointer(first, depth - 1);
-      node = child_of(parent, addend, form_of(addend, max_depth));
-    } else if (CONVERT_EXPR_CODE_P(code) && INTEGRAL_TYPE_P(TREE_TYPE(first)) &&
+      node = child_of(parent, operation->second(), form_of(operation->second(), max_depth));
+    } else if (operation->kind == Operation::Kind::Convert && INTEGRAL_TYPE_P(TREE_TYPE(first)) &&
                is_wide(TREE_TYPE(first))) {
       AddressNode *zero = node_at(nullptr, 0);
       node = child_of(zero, first, form_of(first, max_depth));
@@ -256,44 +239,30 @@ Affine AddressTree::variable_for(tree name) {
 Affine AddressTree::form_of(tree value, unsigned depth) {
   if (TREE_CODE(value) == INTEGER_CST)
     return reduced(integer_of(value));
-  if (const gassign *operation = depth > 0 ? transparent_definition(value) : nullptr) {
-    const std::optional<Affine> form = form_of_operation(operation, depth - 1);
+  if (const auto operation = depth > 0 ? transparent_operation(value) : std::nullopt) {
+    const std::optional<Affine> form = form_of_operation(*operation, depth - 1);
+    const bool may_wrap =
+        operation->overflow == Operation::Overflow::Wraps && !is_wide(operation->type);
     // A proof is worth seeking only if it would bring out a constant.
-    if (form && (is_exact_by_type(operation) ||
-                 (form->constant() != 0 && prover_->cannot_wrap(operation, current_))))
+    if (form &&
+        (!may_wrap || (form->constant() != 0 && prover_->cannot_wrap(*operation, current_))))
       return reduced(*form);
   }
   return variable_for(value);
 }
 
 // The result of OPERATION if it did not wrap.
-std::optional<Affine> AddressTree::form_of_operation(const gassign *operation, unsigned depth) {
-  const tree_code code = gimple_assign_rhs_code(operation);
-  const tree left = gimple_assign_rhs1(operation);
-  const tree right = gimple_assign_rhs2(operation);
-  if (!INTEGRAL_TYPE_P(TREE_TYPE(left)))
+std::optional<Affine> AddressTree::form_of_operation(const Operation &operation, unsigned depth) {
+  if (!INTEGRAL_TYPE_P(TREE_TYPE(operation.first())))
     return std::nullopt;
-  const bool by_constant = right && TREE_CODE(right) == INTEGER_CST;
-  if (code == SSA_NAME || CONVERT_EXPR_CODE_P(code))
-    return form_of(left, depth);
-  if (code == NEGATE_EXPR)
-    return -form_of(left, depth);
-  // Targets with a widening multiplication, such as AArch64, have used it by now.
-  const bool widens = code == WIDEN_MULT_EXPR && is_wide(TREE_TYPE(gimple_assign_lhs(operation)));
-  if ((code == MULT_EXPR || widens) && by_constant)
-    return form_of(left, depth) * form_of(right, 0).constant();
-  if (code == LSHIFT_EXPR && by_constant &&
-      wi::ltu_p(wi::to_widest(right), TYPE_PRECISION(TREE_TYPE(left))))
-    return form_of(left, depth) * Integer::power_of_two(tree_to_uhwi(right));
-  if (code != PLUS_EXPR && code != MINUS_EXPR)
+  if (operation.kind == Operation::Kind::Copy || operation.kind == Operation::Kind::Convert)
+    return form_of(operation.first(), depth);
+  if (operation.kind != Operation::Kind::Sum)
     return std::nullopt;
-  const Affine first = form_of(left, depth);
-  // GIMPLE spells u - 1 as the addition of a large constant; the prover reads it the same way.
-  if (code == PLUS_EXPR)
-    return first + (by_constant ? Affine(signed_integer_of(right)) : form_of(right, depth));
-  if (by_constant && !is_exact_by_type(operation))
-    return std::nullopt;
-  return first - form_of(right, depth);
+  Affine sum = form_of(operation.first(), depth) * operation.factors[0] + operation.constant;
+  if (operation.second())
+    sum += form_of(operation.second(), depth) * operation.factors[1];
+  return sum;
 }
 
 std::string AddressTree::text(const AddressNode &node) const {

@@ -12,6 +12,7 @@
 
 #include "gcc/gcc.h"
 
+#include "analysis/operation.h"
 #include "math/affine.h"
 
 namespace cleave {
@@ -75,7 +76,7 @@ private:
   AddressNode *node_of_pointer(tree pointer, unsigned depth);
   Affine variable_for(tree name);
   Affine form_of(tree value, unsigned depth);
-  std::optional<Affine> form_of_operation(const gassign *operation, unsigned depth);
+  std::optional<Affine> form_of_operation(const Operation &operation, unsigned depth);
   void dump(FILE *file, const AddressNode &node, int depth) const;
 
   std::unique_ptr<Prover> prover_;

@@ -10,35 +10,36 @@ namespace {
 constexpr unsigned deepest_logic = 6;
 
 struct Role {
-  enum Kind : std::uint8_t { Branch, Guard, Check, Assumption };
+  enum Kind : std::uint8_t { Branch, Guard, Report, Failure, Assumption };
 
   Kind kind = Branch;
   std::optional<bool> expected;
 };
 
-// Whether STATEMENT is a call that can only be reporting something, such as fail("too long").
-bool is_report(const gimple *statement) {
-  if (!is_gimple_call(statement) || gimple_call_lhs(statement) || !gimple_call_fndecl(statement))
+// Whether BLOCK starts with a call that can only be reporting something, such as fail("too long").
+bool is_report(basic_block block) {
+  const gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(skip_empty(block)));
+  if (!first || !is_gimple_call(first) || gimple_call_lhs(first) || !gimple_call_fndecl(first))
     return false;
-  for (unsigned i = 0; i < gimple_call_num_args(statement); ++i)
-    if (!is_gimple_min_invariant(gimple_call_arg(statement, i)))
+  for (unsigned i = 0; i < gimple_call_num_args(first); ++i)
+    if (!is_gimple_min_invariant(gimple_call_arg(first, i)))
       return false;
   return true;
 }
 
-bool is_failure(basic_block block) {
-  block = skip_empty(block);
-  gimple *last = last_statement(block);
-  if (!last)
+// Every test is asked this, so it looks at codes before it reads an operation.
+bool holds_overflow_flag(tree value, unsigned depth) {
+  const gassign *assign = depth > 0 ? facts::assignment_of(value) : nullptr;
+  if (!assign)
     return false;
-  if (gimple *first = gsi_stmt(gsi_start_nondebug_after_labels_bb(block));
-      first && is_report(first))
-    return true;
-  if (!is_gimple_call(last))
-    return false;
-  tree callee = gimple_call_fndecl(last);
-  return gimple_call_noreturn_p(last) ||
-         (callee && lookup_attribute("cold", DECL_ATTRIBUTES(callee)));
+  const tree_code code = gimple_assign_rhs_code(assign);
+  if (code == IMAGPART_EXPR)
+    return read_operation(value).has_value();
+  if (CONVERT_EXPR_CODE_P(code) || code == EQ_EXPR || code == NE_EXPR)
+    return holds_overflow_flag(gimple_assign_rhs1(assign), depth - 1);
+  return (code == BIT_IOR_EXPR || code == BIT_AND_EXPR) &&
+         (holds_overflow_flag(gimple_assign_rhs1(assign), depth - 1) ||
+          holds_overflow_flag(gimple_assign_rhs2(assign), depth - 1));
 }
 
 // Whether the function does nothing after WAY but return a constant.
@@ -64,7 +65,8 @@ Role role_of_exit(basic_block block) {
         return {Role::Assumption, std::nullopt};
       continue;
     }
-    const Role::Kind kind = is_failure(way->dest)   ? Role::Check
+    const Role::Kind kind = is_failure(way->dest)   ? Role::Failure
+                            : is_report(way->dest)  ? Role::Report
                             : returns_constant(way) ? Role::Guard
                                                     : Role::Branch;
     if (kind > role.kind)
@@ -112,11 +114,17 @@ bool orders_variables(const gimple *test) {
 }
 
 void add_test(Sites &sites, gimple *test, const Role &role) {
-  if (role.kind == Role::Check)
-    sites.checks.push_back({test, role.expected});
-  else if (role.kind != Role::Assumption)
-    (role.kind == Role::Guard || orders_variables(test) ? sites.guards : sites.branches)
-        .push_back({test, role.expected});
+  if (role.kind == Role::Assumption)
+    return;
+  const Test site{test, role.expected, role.kind == Role::Failure};
+  if (tests_overflow(test))
+    sites.overflow_tests.push_back(site);
+  else if (role.kind == Role::Report || role.kind == Role::Failure)
+    sites.checks.push_back(site);
+  else if (role.kind == Role::Guard || orders_variables(test))
+    sites.guards.push_back(site);
+  else
+    sites.branches.push_back(site);
 }
 
 bool leaves_loop(const gimple *test) {
@@ -141,6 +149,20 @@ void drop_sole_exits(Sites &sites) {
 
 } // namespace
 
+bool is_failure(basic_block block) {
+  const gimple *last = last_statement(skip_empty(block));
+  if (!last || !is_gimple_call(last))
+    return false;
+  tree callee = gimple_call_fndecl(last);
+  return gimple_call_noreturn_p(last) ||
+         (callee && lookup_attribute("cold", DECL_ATTRIBUTES(callee)));
+}
+
+bool tests_overflow(const gimple *test) {
+  return gimple_code(test) != GIMPLE_SWITCH &&
+         holds_overflow_flag(comparison_in(test).lhs, deepest_logic);
+}
+
 Comparison comparison_in(const gimple *test) {
   if (gimple_code(test) == GIMPLE_COND)
     return {gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test)};
@@ -161,6 +183,8 @@ Sites find_sites(function *fn) {
         add_test(sites, statement, is_exit ? role_of_exit(block) : role_of_comparison(statement));
       } else if (const std::optional<Query> query = as_query(statement)) {
         sites.queries.push_back(*query);
+      } else if (const std::optional<ImplicitCheck> check = implicit_check_in(statement)) {
+        sites.implicit_checks.push_back(*check);
       }
     }
   drop_sole_exits(sites);

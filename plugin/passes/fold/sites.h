@@ -13,6 +13,8 @@ struct Test {
   gimple *statement;
   // The outcome of the comparison when nothing goes wrong, if one stands out.
   std::optional<bool> expected;
+  // Whether the other outcome leads to a call that is cold or does not return.
+  bool guards_failure = false;
 };
 
 struct Sites {
@@ -25,10 +27,19 @@ struct Sites {
   std::vector<Test> guards;
   // The other tests, which can nearly always go either way.
   std::vector<Test> branches;
+  // Tests of the flag of __builtin_add_overflow or its kin, whatever they guard.
+  std::vector<Test> overflow_tests;
+  std::vector<ImplicitCheck> implicit_checks;
   unsigned long statements = 0; // In the whole function.
 };
 
 Sites find_sites(function *fn);
+
+// Whether BLOCK ends in a call that is cold or does not return.
+bool is_failure(basic_block block);
+
+// Whether TEST asks for the flag of __builtin_add_overflow or its kin.
+bool tests_overflow(const gimple *test);
 
 // What TEST compares. It must not be a switch.
 Comparison comparison_in(const gimple *test);

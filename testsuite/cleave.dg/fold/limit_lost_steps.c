@@ -1,5 +1,5 @@
-/* When a function's ration for ordinary branches is gone, a remark names the limit. Checks have a
-   ration of their own. */
+/* When a function's budget for ordinary branches is gone, a remark names the limit. Checks have a
+   budget of their own. */
 /* { dg-options "-O2 -fplugin-arg-cleave-max-branch-steps=0" } */
 void fail(void) __attribute__((noreturn));
 void use(int);

@@ -20,7 +20,7 @@ int field(const char *buf, unsigned cap, unsigned off, unsigned len) {
 void range(char *a, unsigned first, unsigned last) {
   if (first <= last)
     for (unsigned i = first; i != last; i++) {
-      if (i > last) /* { dg-optimized {i <= last \(loop invariant\)} } */
+      if (i > last) /* { dg-optimized {i <= last always holds, as a loop invariant} } */
         fail();
       a[i] = 0;
     }

@@ -1,6 +1,6 @@
 #include "gcc/gcc.h"
 
-#include "analysis/facts/search.h"
+#include "analysis/facts/refuter.h"
 #include "analysis/facts/witness.h"
 
 namespace cleave::facts {
@@ -20,47 +20,48 @@ template <class T> bool contains(const std::vector<T> &items, const T &item) {
 
 } // namespace
 
-Search::Scope::Scope(Search &search)
-    : search_(search), encoder_(search.encoder_.mark()), pending_(search.pending_.size()),
-      drawn_(search.drawn_.size()), arrivals_(search.arrivals_.size()),
-      links_(search.links_.size()), splits_(search.splits_.size()) {}
+Refuter::Scope::Scope(Refuter &refuter)
+    : refuter_(refuter), encoder_(refuter.encoder_.mark()), pending_(refuter.pending_.size()),
+      drawn_(refuter.drawn_.size()), arrivals_(refuter.arrivals_.size()),
+      links_(refuter.links_.size()), splits_(refuter.splits_.size()) {}
 
-Search::Scope::~Scope() {
-  for (std::size_t i = drawn_; i < search_.drawn_.size(); ++i)
-    search_.pending_[search_.drawn_[i]].is_drawn = false;
-  search_.encoder_.roll_back(encoder_);
-  truncate(search_.pending_, pending_);
-  truncate(search_.drawn_, drawn_);
-  truncate(search_.arrivals_, arrivals_);
-  truncate(search_.links_, links_);
-  truncate(search_.splits_, splits_);
+Refuter::Scope::~Scope() {
+  for (std::size_t i = drawn_; i < refuter_.drawn_.size(); ++i)
+    refuter_.pending_[refuter_.drawn_[i]].is_drawn = false;
+  refuter_.encoder_.roll_back(encoder_);
+  truncate(refuter_.pending_, pending_);
+  truncate(refuter_.drawn_, drawn_);
+  truncate(refuter_.arrivals_, arrivals_);
+  truncate(refuter_.links_, links_);
+  truncate(refuter_.splits_, splits_);
 }
 
-Search::Search(Knowledge &knowledge, const Fact *facts, std::vector<Reason> ignored)
-    : knowledge_(knowledge), encoder_(knowledge.names), ignored_(std::move(ignored)) {
+Refuter::Refuter(Knowledge &knowledge, const Fact *facts, std::vector<Reason> ignored)
+    : knowledge_(knowledge), encoder_(knowledge.names, knowledge.premises),
+      ignored_(std::move(ignored)) {
   add_pending(facts, nullptr);
 }
 
-void Search::add_pending(const Fact *innermost, const Fact *end) {
+void Refuter::add_pending(const Fact *innermost, const Fact *end) {
   const std::size_t most = pending_.size() + longest_chain;
   for (const Fact *fact = innermost; fact != end && pending_.size() < most; fact = fact->outer)
     pending_.push_back({fact, false});
 }
 
-bool Search::is_relevant(const Pending &pending) const {
+bool Refuter::is_relevant(const Pending &pending) const {
   const Leaves &leaves = pending.fact->leaves;
   const std::vector<unsigned> &known = encoder_.leaves();
   return !pending.is_drawn && std::find_first_of(leaves.begin(), leaves.end(), known.begin(),
                                                  known.end()) != leaves.end();
 }
 
-void Search::mark_drawn(std::size_t index) {
+void Refuter::mark_drawn(std::size_t index) {
   pending_[index].is_drawn = true;
   drawn_.push_back(index);
 }
 
 // Whether REASON may be used. If so, it is recorded and paid for.
-bool Search::admit(const Reason &reason) {
+bool Refuter::admit(const Reason &reason) {
   if (contains(ignored_, reason))
     return false;
   if (!contains(reasons_, reason))
@@ -69,14 +70,30 @@ bool Search::admit(const Reason &reason) {
   return true;
 }
 
+// FACT is a branch, or a statement that has run.
+Formula Refuter::established_by(const Fact &fact) {
+  if (fact.kind == Fact::Kind::Branch)
+    return encoder_.taken(fact.way);
+  if (const std::optional<ImplicitCheck> check = implicit_check_in(fact.statement))
+    return encoder_.passes(*check);
+  Formula any = Formula::constant(false);
+  for (const std::vector<Comparison> &alternative : fact.assumed) {
+    Formula all = Formula::constant(true);
+    for (const Comparison &comparison : alternative)
+      all = std::move(all) & encoder_.compare(comparison);
+    any = std::move(any) | std::move(all);
+  }
+  return any;
+}
+
 // Adds a pending fact to the problem, unless that would take a case split or an induction.
-bool Search::draw_fact(std::size_t index) {
+bool Refuter::draw_fact(std::size_t index) {
   const Fact *fact = pending_[index].fact;
   if (fact->kind == Fact::Kind::Join)
     return false;
-  if (fact->kind == Fact::Kind::Branch) {
+  if (fact->kind != Fact::Kind::Loop) {
     if (admit({fact, 0}))
-      encoder_.problem().require(encoder_.taken(fact->way));
+      encoder_.problem().require(established_by(*fact));
   } else {
     const std::vector<Invariant> *invariants = knowledge_.induction.invariants_of(fact->block);
     if (!invariants)
@@ -91,7 +108,7 @@ bool Search::draw_fact(std::size_t index) {
 
 // Equates the PHIs in use with their arguments, where the case fixes the edge. Returns whether
 // there were any.
-bool Search::link_phis() {
+bool Refuter::link_phis() {
   const std::size_t before = links_.size();
   for (std::size_t i = 0; !arrivals_.empty() && i < encoder_.leaves().size(); ++i) {
     const unsigned version = encoder_.leaves()[i];
@@ -103,17 +120,22 @@ bool Search::link_phis() {
         continue;
       links_.push_back(version);
       const Value argument = encoder_.exact(gimple_phi_arg_def(phi, way->dest_idx));
-      encoder_.problem().require(equal(encoder_.exact(ssa_name(version)), argument));
+      const Value result = encoder_.exact(ssa_name(version));
+      // The equation alone would say that the argument fits.
+      const Formula is_unused = is_speculative_phi(ssa_name(version))
+                                    ? !within(argument, result.range)
+                                    : Formula::constant(false);
+      encoder_.problem().require(equal(result, argument) | is_unused);
     }
   }
   return links_.size() > before;
 }
 
-bool Search::is_full() const {
+bool Refuter::is_full() const {
   return encoder_.problem().ranges().size() > most_variables || drawn_.size() > most_drawn_facts;
 }
 
-void Search::draw_relevant_facts() {
+void Refuter::draw_relevant_facts() {
   for (bool grew = true; grew;) {
     grew = link_phis();
     for (std::size_t i = 0; i < pending_.size(); ++i) {
@@ -127,7 +149,7 @@ void Search::draw_relevant_facts() {
 
 // The shortest clause that the witness violates, and the newest among those. Without a witness,
 // any clause may be the violated one.
-std::optional<std::size_t> Search::choose_clause() const {
+std::optional<std::size_t> Refuter::choose_clause() const {
   const std::deque<Formula> &clauses = encoder_.problem().clauses();
   std::optional<std::size_t> best;
   for (std::size_t i = clauses.size(); i-- > 0;)
@@ -137,14 +159,14 @@ std::optional<std::size_t> Search::choose_clause() const {
   return best;
 }
 
-std::optional<std::size_t> Search::choose_pending(Fact::Kind kind) const {
+std::optional<std::size_t> Refuter::choose_pending(Fact::Kind kind) const {
   for (std::size_t i = 0; i < pending_.size(); ++i)
     if (pending_[i].fact->kind == kind && is_relevant(pending_[i]))
       return i;
   return std::nullopt;
 }
 
-bool Search::refutes(const Formula &formula, unsigned long most_steps) {
+bool Refuter::refutes(const Formula &formula, unsigned long most_steps) {
   witness_.reset();
   if (formula.is_constant(false))
     return true;
@@ -162,7 +184,7 @@ bool Search::refutes(const Formula &formula, unsigned long most_steps) {
   return refuted;
 }
 
-bool Search::refute() {
+bool Refuter::refute() {
   witness_.reset();
   if (budget_.exhausted() || depth_ == deepest_case)
     return false;
@@ -181,7 +203,7 @@ bool Search::refute() {
   return refuted;
 }
 
-bool Search::refute_by_cases() {
+bool Refuter::refute_by_cases() {
   if (const std::optional<std::size_t> clause = choose_clause())
     return refute_clause(*clause);
   if (is_full())
@@ -194,7 +216,7 @@ bool Search::refute_by_cases() {
   return false;
 }
 
-bool Search::refute_clause(std::size_t index) {
+bool Refuter::refute_clause(std::size_t index) {
   const Scope outer(*this);
   splits_.push_back(index);
   for (const Formula &alternative : encoder_.problem().clauses()[index].parts()) {
@@ -210,7 +232,7 @@ bool Search::refute_clause(std::size_t index) {
   return true;
 }
 
-bool Search::refute_join(std::size_t index) {
+bool Refuter::refute_join(std::size_t index) {
   const Fact *join = pending_[index].fact;
   for (edge way : join->block->preds) {
     const Scope scope(*this);
@@ -224,7 +246,7 @@ bool Search::refute_join(std::size_t index) {
 }
 
 // Invariants tie a loop's PHIs together, so a test of any of them may bear on the question.
-void Search::include_tested_phis(const Fact &loop) {
+void Refuter::include_tested_phis(const Fact &loop) {
   for (const unsigned version : loop.leaves) {
     const auto tests_it = [&](const Pending &pending) {
       return pending.fact->kind == Fact::Kind::Branch && pending.fact->leaves.contains(version);
@@ -234,7 +256,7 @@ void Search::include_tested_phis(const Fact &loop) {
   }
 }
 
-bool Search::refute_loop(std::size_t index) {
+bool Refuter::refute_loop(std::size_t index) {
   basic_block header = pending_[index].fact->block;
   // No invariant can exclude what may happen on the first trip, and that is cheaper to find out.
   if (edge entry = entry_edge(header)) {

@@ -22,8 +22,10 @@ namespace cleave::facts {
 
 // What the searches in one function share.
 struct Knowledge {
-  explicit Knowledge(function *fn) : context(fn, names), induction(*this) {}
+  Knowledge(function *fn, const Premises &premises)
+      : premises(premises), context(fn, names, premises), induction(*this) {}
 
+  Premises premises;
   Names names;
   Context context;
   Induction induction;
@@ -33,20 +35,20 @@ struct Knowledge {
   std::optional<Limit> limit_reached;
 };
 
-// Something that a proof drew in: a branch, or one invariant of a loop.
+// Something that a proof drew in: a branch, a statement that has run, or one invariant of a loop.
 struct Reason {
   const Fact *fact;
-  std::size_t invariant; // An index into the loop's invariants, or 0 for a branch.
+  std::size_t invariant; // An index into the loop's invariants, and otherwise 0.
 
   friend bool operator==(const Reason &a, const Reason &b) {
     return a.fact == b.fact && a.invariant == b.invariant;
   }
 };
 
-class Search {
+class Refuter {
 public:
   // FACTS is the chain that holds at the point. The search does without the reasons in IGNORED.
-  Search(Knowledge &knowledge, const Fact *facts, std::vector<Reason> ignored = {});
+  Refuter(Knowledge &knowledge, const Fact *facts, std::vector<Reason> ignored = {});
 
   // Formulas for `refutes` must be built with this.
   Encoder &encoder() { return encoder_; }
@@ -61,13 +63,13 @@ public:
   // Undoes what is encoded, required and drawn in during its life.
   class Scope {
   public:
-    explicit Scope(Search &search);
+    explicit Scope(Refuter &refuter);
     Scope(const Scope &) = delete;
     Scope &operator=(const Scope &) = delete;
     ~Scope();
 
   private:
-    Search &search_;
+    Refuter &refuter_;
     Encoder::Mark encoder_;
     std::size_t pending_, drawn_, arrivals_, links_, splits_;
   };
@@ -82,6 +84,7 @@ private:
   bool is_relevant(const Pending &pending) const;
   void mark_drawn(std::size_t index);
   bool admit(const Reason &reason);
+  Formula established_by(const Fact &fact);
   bool draw_fact(std::size_t index);
   bool link_phis();
   bool is_full() const;
