@@ -22,7 +22,7 @@ def music(random: Random) -> bytes:
             value = 6000 * note * math.exp(-t / 8000) + random.gauss(0, 2500) * math.exp(-t / 500)
             mix[2 * (start + t)] += pan * value
             mix[2 * (start + t) + 1] += (1 - pan) * value
-    return array("h", map(round, mix)).tobytes()
+    return array("h", (round(value) for value in mix)).tobytes()
 
 
 def speech(random: Random) -> bytes:
@@ -38,7 +38,7 @@ def speech(random: Random) -> bytes:
             for t in range(2, syllable):
                 sound[t] += pole * sound[t - 1] - 0.96**2 * sound[t - 2]
         samples += (value * math.sin(math.pi * t / syllable) for t, value in enumerate(sound))
-    scale = 20000 / max(map(abs, samples))
+    scale = 20000 / max(abs(value) for value in samples)
     return array("h", (round(value * scale) for value in samples)).tobytes()
 
 

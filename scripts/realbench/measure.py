@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from realbuilds.build import Build
+from realbuilds.projects import CampaignError
 
 from .hot_loops import HotPlace, find_hot_places
 from .programs import POLLY, STOCK, Compiler, Program
@@ -96,7 +97,12 @@ def run_workloads(result: Measurement, track: Track, cleave: Program, settings: 
             columns.append((replace(cleave, is_hardened=False), result.unchecked_cleave))
     # Clang compiles no Fortran, and reads no profile of GCC's.
     if PEER in settings.columns and result.flag_set in (OWN, NATIVE) and not stock.has_fortran:
-        columns.append((replace(stock, compiler=POLLY), result.polly))
+        peer = replace(stock, compiler=POLLY)
+        try:
+            track.executable(peer, 0)
+            columns.append((peer, result.polly))
+        except CampaignError as error:
+            print(f"{peer} does not build, so its column stays empty: {error}", flush=True)
     for name in result.workloads if columns else ():
         outcomes = track.run([program for program, _ in columns], name, settings.rounds)
         for (_, column), outcome in zip(columns, outcomes, strict=True):

@@ -46,7 +46,8 @@ class Compiler:
 
 
 STOCK = Compiler("stock")
-POLLY = Compiler("polly", POLLY_FLAGS, CLANG)
+# Unlike GCC, Clang otherwise rejects faulty templates that are never used, as TNT has.
+POLLY = Compiler("polly", (*POLLY_FLAGS, "-fdelayed-template-parsing"), CLANG)
 
 
 @cache

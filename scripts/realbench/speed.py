@@ -51,7 +51,9 @@ class Track:
         return path
 
     def is_stock(self, program: Program) -> bool:
-        return filecmp.cmp(*(self.executable(each, 0) for each in (self.stock, program)), False)
+        return (
+            self.executable(program, 0).read_bytes() == self.executable(self.stock, 0).read_bytes()
+        )
 
     def run(self, programs: Sequence[Program], workload: str, rounds: int) -> list[Outcome]:
         outcomes = [Outcome(self.is_stock(program)) for program in programs]

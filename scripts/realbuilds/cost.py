@@ -119,7 +119,7 @@ def main() -> bool:
     for name, each in costs.items():
         print_row(name, each)
     print_row("all", everything)
-    missed = []
+    missed: list[str] = []
     for project in projects:
         if project.is_ordinary:
             missed += missed_bars(project.name, costs[project.name])

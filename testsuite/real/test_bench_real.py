@@ -13,16 +13,15 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
+from realbench import bars, hot_loops, inputs, main, tables
+from realbench.measure import HARDENED, OWN, PROFILE, Measurement
+from realbench.programs import Compiler
+from realbench.samples import Spot
+from realbench.source_loops import Line
+from realbench.speed import Outcome
+from realbuilds import projects
+
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tools")]
-
-from realbench import bars, hot_loops, inputs, main, tables  # noqa: E402
-from realbench.measure import HARDENED, OWN, PROFILE, Measurement  # noqa: E402
-from realbench.samples import Spot  # noqa: E402
-from realbench.source_loops import Line  # noqa: E402
-from realbench.speed import Outcome  # noqa: E402
-from realbuilds import projects  # noqa: E402
-
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
 SOURCE = """\
 int printf(const char *, ...);
@@ -128,6 +127,17 @@ class ToyPackage(unittest.TestCase):
             _, output = self.run_main({}, "--columns=loops")
         self.assertRegex(output, r"\| 70% \| toy: run \| `toy.c:9` \| `[\w.-]*volatile")
         self.assertIn("| 30.0% | `(not in a loop)` |", output)
+
+    def test_a_peer_that_fails_costs_only_its_column(self) -> None:
+        peer = Compiler("polly", ("-fno-such-option",), "gcc")
+        with (
+            mock.patch("realbench.measure.POLLY", peer),
+            mock.patch("realbuilds.options.require_tools"),
+        ):
+            passed, output = self.run_main({}, "--columns=speed,polly")
+        self.assertTrue(passed, output)
+        self.assertIn("toy (polly) does not build", output)
+        self.assertIn("| Stock seconds | cleave |\n", output)
 
     def test_a_wrong_choice_lists_the_right_ones(self) -> None:
         with self.assertRaises(SystemExit), contextlib.redirect_stderr(io.StringIO()) as errors:

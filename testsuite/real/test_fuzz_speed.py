@@ -9,15 +9,13 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
+from benchmark.process import output_of
+from benchmark.timing import Result
+from cleave_tools.report.records import Entry, Place
+from realbuilds.projects import CampaignError
+from speedfuzz import batch, main, nests
+
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tools")]
-
-from benchmark.process import output_of  # noqa: E402
-from benchmark.timing import Result  # noqa: E402
-from cleave_tools.report.records import Entry, Place  # noqa: E402
-from realbuilds.projects import CampaignError  # noqa: E402
-from speedfuzz import batch, main, nests  # noqa: E402
-
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
 
 

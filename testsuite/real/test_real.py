@@ -12,11 +12,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from unittest import mock
 
+from realbuilds import campaign, cost, projects, race, refusals, workloads
+
 ROOT = Path(__file__).resolve().parents[2]
-sys.path += [str(ROOT / "scripts"), str(ROOT / "tools")]
-
-from realbuilds import campaign, cost, projects, race, refusals, workloads  # noqa: E402
-
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
 SOURCE = """
 void abort(void);
@@ -50,7 +48,9 @@ class ToyProject(unittest.TestCase):
     def run_main(
         self, main: Callable[[], bool], changes: Mapping[str, object], *arguments: str
     ) -> tuple[bool, str]:
-        lines = [f"{key} = {json.dumps(value)}" for key, value in {**RECIPE, **changes}.items()]
+        recipe: dict[str, object] = {**RECIPE}
+        recipe.update(changes)
+        lines = [f"{key} = {json.dumps(value)}" for key, value in recipe.items()]
         recipes = self.work / "recipes.toml"
         recipes.write_text(
             "\n".join(['[toy]\npackage = { name = "toy", kind = "source" }', *lines])
