@@ -86,15 +86,11 @@ def clang_for(processor: Processor, program: Program) -> list[str]:
     command = ["clang", *processor.clang.split(), "-fomit-frame-pointer"]
     if not program.roots or not processor.libc:
         return command
-    found = output_of(
-        f"{processor.gcc} {processor.libc} -M -include stdio.h -x c /dev/null"
-    ).split()
-    headers = (
-        Path(word) for word in found if word.endswith(("/newlib.h", "/picolibc.h", "/stdio.h"))
-    )
-    return command + [
-        f"-isystem{folder}" for folder in sorted({it.parent for it in headers}, reverse=True)
-    ]
+    # Clang reads the headers of GCC's C library, but has its own in place of GCC's.
+    log = run([*f"{processor.gcc} {processor.libc} -E -v -x c".split(), "/dev/null"]).stderr
+    searched = log.partition("<...> search starts here:")[2].partition("End of search list")[0]
+    own = output_of(f"{processor.gcc} -print-file-name=include").strip()
+    return command + [f"-isystem{it}" for it in searched.split() if not it.startswith(own)]
 
 
 def exports_of(objects: Sequence[str], processor: Processor, folder: Path) -> list[str]:

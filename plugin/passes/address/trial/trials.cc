@@ -99,6 +99,9 @@ void become_copy(int report_pipe) {
        phase++)
     dump->pstate = dump->alt_state = 0;
   flag_stack_usage_info = false;
+  // As under -fcompare-debug, this discards the variables' locations, which are slow to compute.
+  if (flag_var_tracking_assignments)
+    flag_var_tracking_assignments = -1;
   register_callback("cleave", PLUGIN_PASS_EXECUTION, before_pass_in_copy, &copy);
 }
 
