@@ -159,6 +159,8 @@ bool BasePlanner::holds(const Name &name, Point point) {
 bool BasePlanner::is_available(const BasePlan &plan, const AddressUse &use) {
   if (!plan.origin)
     return true;
+  if (plan.origin->variable != use.variable)
+    return false;
   const Name *origin = plan.origin->name;
   if (!plan.reuses_origin())
     return flow_.dominates(origin->version.start, use.point);

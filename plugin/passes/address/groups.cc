@@ -307,8 +307,7 @@ void GroupFinder::scan(Point point) {
   }
 }
 
-// Moves the uses of variables that share a section into one group, whose root is their anchor. It
-// gets no holders: to alias analysis, an address made from one variable's cannot reach another.
+// Moves the uses of variables that share a section into one group, whose root is their anchor.
 void join_merged_statics(std::vector<AddressGroup> &groups) {
   std::vector<AddressGroup> joined;
   for (AddressGroup &group : groups) {
@@ -319,14 +318,23 @@ void join_merged_statics(std::vector<AddressGroup> &groups) {
                               [&](const AddressGroup &other) { return other.root == anchor; });
     if (whole == joined.end())
       whole = joined.insert(whole, {anchor, {}, {}});
-    for (AddressUse &use : std::exchange(group.uses, {})) {
-      use.offset = wrapped(Integer(use.offset) + SYMBOL_REF_BLOCK_OFFSET(group.root));
-      whole->uses.push_back(std::move(use));
-    }
+    const auto move_all = [&](auto &from, auto &to) {
+      for (auto &item : std::exchange(from, {})) {
+        item.offset = wrapped(Integer(item.offset) + SYMBOL_REF_BLOCK_OFFSET(group.root));
+        item.variable = group.root;
+        to.push_back(std::move(item));
+      }
+    };
+    move_all(group.uses, whole->uses);
+    move_all(group.holders, whole->holders);
   }
   for (AddressGroup &group : joined) {
     std::stable_sort(group.uses.begin(), group.uses.end(),
                      [](const auto &left, const auto &right) { return left.point < right.point; });
+    std::stable_sort(group.holders.begin(), group.holders.end(),
+                     [](const Holder &left, const Holder &right) {
+                       return left.name->version.start < right.name->version.start;
+                     });
     groups.push_back(std::move(group));
   }
 }

@@ -43,6 +43,8 @@ struct AddressUse {
   rtx expression = nullptr;
   std::vector<Name *> operands;
   bool rewritten = false;
+  // The variable that it points into, in a group of several; otherwise null.
+  rtx variable = nullptr;
 
   bool is_access() const { return !memory.empty(); }
 };
@@ -51,6 +53,8 @@ struct AddressUse {
 struct Holder {
   Name *name;
   HOST_WIDE_INT offset;
+  // As for a use. To alias analysis, an address made from one variable's cannot reach another.
+  rtx variable = nullptr;
 };
 
 struct AddressGroup {

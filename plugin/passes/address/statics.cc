@@ -70,6 +70,8 @@ bool is_candidate(varpool_node &node) {
   // An initializer may fill a flexible array past the size of the type.
   if (int_size_in_bytes(TREE_TYPE(variable)) != size_of(variable))
     return false;
+  // Under -flto an initializer is read on demand, and until then even zeros count as data.
+  node.get_constructor();
   const section_category category = category_of(variable);
   return category == SECCAT_BSS || category == SECCAT_SBSS || category == SECCAT_DATA ||
          category == SECCAT_SDATA;

@@ -16,6 +16,8 @@ namespace {
 struct LinkedSize {
   int least = 0;
   int most = 0;
+  // What a call to it is known to overwrite, under -fipa-ra.
+  HARD_REG_SET clobbered = {};
 
   // A change must not lose in any layout of the program.
   bool beats(const LinkedSize &other) const {
@@ -27,6 +29,8 @@ struct LinkedSize {
 struct Standing {
   int function_number = -1;
   unsigned trials = 0;
+  // What the unchanged function overwrites.
+  HARD_REG_SET clobbered = {};
   // With the changes that have won. Absent once the function is to have no more trials.
   std::optional<LinkedSize> size;
 };
@@ -69,6 +73,7 @@ void note_near_symbols(Copy &copy) {
   size.least = size.most = assembled_bytes(text, copy.surely_near);
   if (copy.possibly_near != copy.surely_near)
     size.least = assembled_bytes(text, copy.possibly_near);
+  size.clobbered = fndecl_abi(current_function_decl).full_reg_clobbers();
   _exit(write(copy.report_pipe, &size, sizeof size) == sizeof size ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
@@ -128,6 +133,19 @@ std::optional<LinkedSize> run_trial() {
   return has_reported ? std::optional(size) : std::nullopt;
 }
 
+// A caller that is yet to be compiled would have kept values in the registers that the function
+// leaves alone. Returns the bytes to expect in such callers, if it overwrites CLOBBERED instead.
+int growth_of_callers(const HARD_REG_SET &clobbered) {
+  constexpr int bytes_per_call = 2;
+  if (hard_reg_set_subset_p(clobbered, standing.clobbered))
+    return 0;
+  int growth = 0;
+  for (const cgraph_edge *call = cgraph_node::get(current_function_decl)->callers; call;
+       call = call->next_caller)
+    growth += bytes_per_call;
+  return growth;
+}
+
 // Leaves the rest of the current function's changes untried, and so unmade.
 void end_trials(const char *id, const std::string &reason) {
   standing.size.reset();
@@ -163,9 +181,12 @@ void remark_change(const dump_user_location_t &location, const char *id, const s
 Contest::Contest(function *fn) {
   if (standing.function_number == fn->funcdef_no)
     return;
-  standing = {fn->funcdef_no, 0, std::nullopt};
+  standing = {};
+  standing.function_number = fn->funcdef_no;
   if (!seen_error())
     standing.size = measure();
+  if (standing.size)
+    standing.clobbered = standing.size->clobbered;
 }
 
 bool Contest::next_wins() {
@@ -178,10 +199,13 @@ bool Contest::next_wins() {
   }
   standing.trials++;
   const LinkedSize to_beat = *standing.size;
-  const std::optional<LinkedSize> size = measure();
-  if (is_trial())
-    return true;
-  if (!size || !size->beats(to_beat))
+  std::optional<LinkedSize> size = measure();
+  if (!size)
+    return is_trial();
+  const int elsewhere = growth_of_callers(size->clobbered);
+  size->least += elsewhere;
+  size->most += elsewhere;
+  if (!size->beats(to_beat))
     return false;
   saving_ += to_beat.most - size->most;
   standing.size = size;
