@@ -86,9 +86,12 @@ Encoder::Encoded Encoder::encode(tree value) {
 Value Encoder::encode_leaf(tree name) {
   leaves_.push_back(SSA_NAME_VERSION(name));
   Value value = recorded_value(name);
-  if (const auto guarantee =
-          names_.expression_of(name).operations > 0 ? guarantee_of(name) : std::nullopt)
+  if (names_.expression_of(name).operations == 0)
+    return value;
+  if (const std::optional<Guarantee> guarantee = guarantee_of(name))
     require_guarantee(*guarantee, value, gimple_vuse(SSA_NAME_DEF_STMT(name)));
+  else if (const std::optional<Reload> reload = reload_of(name))
+    require_reload(*reload, value);
   return value;
 }
 
@@ -136,6 +139,26 @@ void Encoder::require_guarantee(const Guarantee &guarantee, const Value &result,
             (guarantee.is_length ? equal(length, position) : at_least(length, position));
   }
   problem_.require(guarantee.may_be_null ? at_most(result, 0) | std::move(holds) : holds);
+}
+
+// Addresses lie on a circle. A write misses if it starts past the end of what is read, and ends
+// before it comes round to the start.
+void Encoder::require_reload(const Reload &reload, const Value &result) {
+  const auto start = [&](const Extent &extent) {
+    const Value pointer = modular(extent.pointer);
+    return pointer + modular(extent.offset) + extent.constant;
+  };
+  const Value read = start(reload.read);
+  const Integer circle = range_of_type(ptr_type_node).high + 1;
+  Formula holds = equal(result, exact(reload.earlier));
+  for (const Extent &write : reload.writes) {
+    const Value distance = problem_.divide(start(write) - read, circle).remainder;
+    const Value bytes = exact(write.bytes);
+    const Formula misses =
+        at_least(distance, exact(reload.read.bytes)) & at_most(distance + bytes, circle);
+    holds = std::move(holds) | (at_least(bytes, 1) & !misses);
+  }
+  problem_.require(std::move(holds));
 }
 
 Value Encoder::length_of(tree string, tree memory) {

@@ -23,6 +23,7 @@
 #include "analysis/facts/names.h"
 #include "analysis/facts/premises.h"
 #include "analysis/facts/problem.h"
+#include "analysis/facts/reloads.h"
 
 namespace cleave::facts {
 
@@ -87,6 +88,7 @@ private:
   Encoded encode_division(const Operation &operation);
   Encoded encode_bitwise(const Operation &operation);
   void require_guarantee(const Guarantee &guarantee, const Value &result, tree memory);
+  void require_reload(const Reload &reload, const Value &result);
   Value length_of(tree string, tree memory);
   Value specified_if(const Formula &condition, const Value &value, const_tree type);
   bool cannot_overflow(const Operation &operation) const;

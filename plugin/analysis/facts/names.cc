@@ -3,6 +3,7 @@
 #include "analysis/facts/names.h"
 
 #include "analysis/facts/library.h"
+#include "analysis/facts/reloads.h"
 
 namespace cleave::facts {
 namespace {
@@ -20,6 +21,8 @@ std::vector<tree> operands_of(tree name, const std::optional<Operation> &operati
          {guarantee->origin ? guarantee->origin : guarantee->string, guarantee->limit})
       if (argument)
         operands.push_back(argument);
+  if (const std::optional<Reload> reload = reload_of(name))
+    operands.push_back(reload->earlier);
   return operands;
 }
 

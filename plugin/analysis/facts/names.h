@@ -2,7 +2,8 @@
 //
 // A name whose definition is not looked through is a leaf: a parameter, a load, a call, a PHI, or
 // the root of too large an expression. Two conditions can bear on each other only through leaves.
-// The result of a string function is a leaf that also counts the leaves of its arguments.
+// The result of a string function is a leaf that also counts the leaves of its arguments, and a
+// repeated load one that counts those of the earlier value.
 #pragma once
 
 #include "gcc/gcc.h"
@@ -73,6 +74,7 @@ struct Expression {
   void include(const Expression &operand);
 };
 
+// Needs dominators.
 class Names {
 public:
   Expression expression_of(tree value);
