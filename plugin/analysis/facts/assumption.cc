@@ -124,7 +124,23 @@ private:
 
 } // namespace
 
+bool is_size_note(const gimple *statement) {
+  const gasm *note = dyn_cast<const gasm *>(statement);
+  if (!note || gimple_asm_ninputs(note) != 2)
+    return false;
+  const_tree name = TREE_PURPOSE(TREE_PURPOSE(gimple_asm_input_op(note, 0)));
+  return name && TREE_CODE(name) == STRING_CST &&
+         std::strcmp(TREE_STRING_POINTER(name), size_note_name) == 0;
+}
+
 std::optional<Alternatives> assumption_in(const gimple *statement) {
+  if (is_size_note(statement)) {
+    const auto input = [&](unsigned i) {
+      return TREE_VALUE(gimple_asm_input_op(as_a<const gasm *>(statement), i));
+    };
+    if (is_tracked(input(0)) && is_tracked(input(1)))
+      return Alternatives{{{EQ_EXPR, input(0), input(1)}}};
+  }
   if (!is_outlined_assumption(statement) || TREE_CODE(gimple_call_arg(statement, 0)) != ADDR_EXPR)
     return std::nullopt;
   tree callee = TREE_OPERAND(gimple_call_arg(statement, 0), 0);

@@ -141,7 +141,7 @@ const Fact *Context::facts_at(const gimple *statement) const {
 }
 
 const Fact *Context::add_statement(gimple *statement, const Fact *outer) {
-  if (!is_gimple_call(statement) || !gimple_call_internal_p(statement))
+  if (is_gimple_call(statement) ? !gimple_call_internal_p(statement) : !is_size_note(statement))
     return outer;
   Fact fact(Fact::Kind::Passed, outer);
   fact.statement = statement;

@@ -79,8 +79,10 @@ Formula Refuter::established_by(const Fact &fact) {
   Formula any = Formula::constant(false);
   for (const std::vector<Comparison> &alternative : fact.assumed) {
     Formula all = Formula::constant(true);
-    for (const Comparison &comparison : alternative)
+    for (const Comparison &comparison : alternative) {
       all = std::move(all) & encoder_.compare(comparison);
+      all = std::move(all) & encoder_.evaluated(comparison);
+    }
     any = std::move(any) | std::move(all);
   }
   return any;

@@ -1,6 +1,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/facts/wording.h"
+#include "analysis/facts/assumption.h"
 #include "analysis/facts/spelling.h"
 #include "gcc/blocks.h"
 #include "gcc/remarks.h"
@@ -148,6 +149,8 @@ std::optional<Wording> library_wording(const gimple *statement) {
 }
 
 Wording passed_wording(gimple *statement) {
+  if (is_size_note(statement))
+    return {comparison_text(assumption_in(statement).value()[0][0]), line_of(statement)};
   const std::optional<ImplicitCheck> check = implicit_check_in(statement);
   return {check ? check_text(*check) : "the assumption", line_of(statement)};
 }

@@ -56,11 +56,20 @@ public:
       consider_tests(language_, /*is_second_try=*/is_second_);
     else if (is_second_)
       consider_tests(machine_, /*is_second_try=*/false);
-    return carry_out(planner_.finish(), query_prover());
+    const bool has_changed = carry_out(planner_.finish(), query_prover());
+    return (is_second_ && remove_size_notes()) || has_changed;
   }
 
 private:
   Prover &query_prover() { return is_instrumented_ ? machine_ : language_; }
+
+  bool remove_size_notes() const {
+    for (gimple *note : sites_.size_notes) {
+      gimple_stmt_iterator at = gsi_for_stmt(note);
+      gsi_remove(&at, true);
+    }
+    return !sites_.size_notes.empty();
+  }
 
   void set_budget(Prover &prover, Limit limit, bool is_second_try, unsigned long spare = 0) const {
     const unsigned long base = limit == Limit::ProverSteps ? check_steps() : limit_of(limit);

@@ -9,6 +9,7 @@
 // GCC cannot add inequalities, so it keeps the check, and the check keeps the loop from being
 // vectorized. The same prover answers constant queries. The work is spread over the pipeline:
 //
+//   cleave-fold_sizes    before any inlining     notes the sizes that resize and assign leave
 //   cleave-fold_number   after early inlining    keeps each cleave_constant_p distinct
 //   cleave-fold_hide     after all inlining      hides it from the passes that would answer 0
 //   cleave-fold          before the first VRP    branches, and both kinds of query
@@ -22,6 +23,7 @@
 #include "passes/fold/attempt.h"
 #include "passes/fold/pass.h"
 #include "passes/fold/queries.h"
+#include "passes/fold/sizes.h"
 
 namespace cleave {
 namespace {
@@ -49,6 +51,10 @@ private:
 
 // Whether FN will go through the attempts, which are part of the optimizing pipeline.
 bool is_folded(function *fn) { return optimize && !optimize_debug && pass_enabled(Pass::Fold, fn); }
+
+unsigned note_sizes(function *fn) {
+  return is_folded(fn) && fold_pass::note_container_sizes(fn) ? TODO_update_ssa : 0;
+}
 
 unsigned number(function *fn) {
   if (is_folded(fn))
@@ -87,6 +93,7 @@ void register_fold_pass(const char *plugin_name) {
   fold_pass::register_query_attribute(plugin_name);
   // The first value numbering after inlining. Its instance number differs between releases.
   const opt_pass *numbering = pass_after(g->get_passes()->all_passes, "retslot");
+  insert("cleave-fold_sizes", note_sizes, PASS_POS_INSERT_AFTER, "ubsan", 1);
   insert("cleave-fold_number", number, PASS_POS_INSERT_AFTER, "einline", 1);
   insert("cleave-fold_hide", hide, PASS_POS_INSERT_AFTER, "adjust_alignment", 1);
   insert("cleave-fold", attempt<Stage::First>, PASS_POS_INSERT_AFTER, numbering->name,

@@ -47,16 +47,12 @@ void answer(const Query &query, int truth) {
   replace(query, gimple_build_assign(query.result, build_int_cst(TREE_TYPE(query.result), truth)));
 }
 
-vec<tree, va_gc> *asm_operand(const char *constraint, tree value) {
-  tree text = build_string(std::strlen(constraint) + 1, constraint);
-  vec<tree, va_gc> *operands = nullptr;
-  vec_safe_push(operands, build_tree_list(build_tree_list(NULL_TREE, text), value));
-  return operands;
-}
-
 void make_wait(const Query &query, tree argument) {
-  replace(query, gimple_build_asm_vec(marker_text, asm_operand("r", unshare_expr(argument)),
-                                      asm_operand("=r", query.result), nullptr, nullptr));
+  vec<tree, va_gc> *inputs = nullptr;
+  vec<tree, va_gc> *outputs = nullptr;
+  vec_safe_push(inputs, asm_operand("r", unshare_expr(argument)));
+  vec_safe_push(outputs, asm_operand("=r", query.result));
+  replace(query, gimple_build_asm_vec(marker_text, inputs, outputs, nullptr, nullptr));
 }
 
 // Whether NAME is computed for nothing but queries.
@@ -147,6 +143,12 @@ bool is_promotion(const gimple *statement) {
 }
 
 } // namespace
+
+tree asm_operand(const char *constraint, tree value, const char *name) {
+  const auto string = [](const char *text) { return build_string(std::strlen(text) + 1, text); };
+  return build_tree_list(build_tree_list(name ? string(name) : NULL_TREE, string(constraint)),
+                         value);
+}
 
 std::optional<Query> as_query(gimple *statement) {
   if (const gasm *marker = dyn_cast<gasm *>(statement)) {

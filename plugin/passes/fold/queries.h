@@ -21,6 +21,9 @@ struct Query {
   bool is_late; // Otherwise it is a __builtin_constant_p, which GCC answers if cleave does not.
 };
 
+// [NAME] "CONSTRAINT" (VALUE), for a marker.
+tree asm_operand(const char *constraint, tree value, const char *name = nullptr);
+
 // The query that STATEMENT is, if any.
 std::optional<Query> as_query(gimple *statement);
 

@@ -2,6 +2,7 @@
 
 #include "passes/fold/sites.h"
 
+#include "analysis/facts/assumption.h"
 #include "gcc/blocks.h"
 
 namespace cleave::fold_pass {
@@ -185,6 +186,8 @@ Sites find_sites(function *fn) {
         sites.queries.push_back(*query);
       } else if (const std::optional<ImplicitCheck> check = implicit_check_in(statement)) {
         sites.implicit_checks.push_back(*check);
+      } else if (facts::is_size_note(statement)) {
+        sites.size_notes.push_back(statement);
       }
     }
   drop_sole_exits(sites);

@@ -30,6 +30,7 @@ struct Sites {
   // Tests of the flag of __builtin_add_overflow or its kin, whatever they guard.
   std::vector<Test> overflow_tests;
   std::vector<ImplicitCheck> implicit_checks;
+  std::vector<gimple *> size_notes;
   unsigned long statements = 0; // In the whole function.
 };
 
