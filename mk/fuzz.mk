@@ -1,7 +1,7 @@
 # Random programs, and mutants of the plugin; see docs/fuzzing.md. "scripts/fuzz --help" and
 # "scripts/mutate --help" list what FUZZFLAGS and MUTATEFLAGS may hold.
 
-.PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-prover fuzz-reduce mutate
+.PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-hardened fuzz-prover fuzz-reduce mutate
 
 FUZZ = scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz --jobs $(JOBS)
 # Fuzzes the board $(1), whose plugin is in the folder $(2), from the seed $(3).
@@ -20,6 +20,10 @@ fuzz: $(PLUGIN)
 ## fuzz-prover: fuzz the prover alone
 fuzz-prover: $(PLUGIN)
 	@$(FUZZ) --generator relations $(FUZZFLAGS)
+
+## fuzz-hardened: random programs with the checks of sanitizers, -ftrapv and _FORTIFY_SOURCE
+fuzz-hardened: $(PLUGIN)
+	@$(FUZZ) $(addprefix --generator ,sanitizer_stops sanitizer_reports trapv fortified) $(FUZZFLAGS)
 
 ## fuzz-campaign: the long fuzzing run
 fuzz-campaign: $(PLUGIN)

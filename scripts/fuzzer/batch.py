@@ -99,7 +99,7 @@ class Batch:
             actual = self.toolchain.execute(directory, self.dialect)
             # Unoptimized code is the reference, since it is quick to build and shares no fault.
             sanitizer = SANITIZER_FLAGS if self.settings.sanitize else []
-            flags = [*REFERENCE_FLAGS, *WARNING_FLAGS, *sanitizer]
+            flags = [*REFERENCE_FLAGS, *self.dialect.flags, *WARNING_FLAGS, *sanitizer]
             of_source = warnings_in(self.toolchain.compile(directory, self.dialect.file, flags))
             expected = self.toolchain.execute(directory, self.dialect)
             self.compare_demands(cases, symbols | (warnings_in(output) - of_source), directory)

@@ -34,6 +34,7 @@ class Dialect:
     file: str
     prelude: str = ""
     libraries: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # For every compilation of the kernels, the reference too.
     fused: bool = False  # Whether multiplications and additions may be fused.
     for_vectors: bool = False  # Whether the options should mostly allow vector code.
 

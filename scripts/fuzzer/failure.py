@@ -108,7 +108,7 @@ class Failure:
         commands = {
             "cc": self.toolchain.cc,
             "runtime": [*RUNTIME_FLAGS, "-c", *RUNTIME_SOURCES],
-            "reference": REFERENCE_FLAGS,
+            "reference": [*REFERENCE_FLAGS, *self.dialect.flags],
             "sanitizer": SANITIZER_FLAGS,
             "warnings": [f"-Werror={name}" for name in warnings],
             "stock": self.options.stock,

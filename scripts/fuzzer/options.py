@@ -68,7 +68,7 @@ def choose_options(
     level = rng.choices(list(levels), list(levels.values()))[0]
     stock = [level, f"-ffp-contract={'fast' if dialect.fused else 'off'}"]
     stock += [flag for flag, chance in chances.items() if rng.random() < chance]
-    stock += choose_features(rng, dialect, features)
+    stock += [*choose_features(rng, dialect, features), *dialect.flags]
     # The seed steers the edits that `force` picks. The sections tell who uses each symbol.
     stock += [f"-frandom-seed={seed}", "-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0

@@ -9,6 +9,7 @@ from . import (
     fortran,
     fused,
     guarded,
+    hardened,
     idioms,
     lanes,
     loops,
@@ -67,6 +68,10 @@ AIMED = {
     "guarded_invariant": Entry(guarded.generate_invariant, 1),
     "conditionally_set": Entry(guarded.generate_variable, 1),
     "small_array": Entry(small_arrays.generate, 1),
+    "sanitizer_stops": Entry(hardened.generate_stopping, 1, hardened.STOPPING),
+    "sanitizer_reports": Entry(hardened.generate_reporting, 1, hardened.REPORTING),
+    "trapv": Entry(hardened.generate_trapping, 1, hardened.TRAPPING),
+    "fortified": Entry(hardened.generate_fortified, 1, hardened.FORTIFIED),
     "lanes": Entry(lanes.generate, 6, VECTOR_C),
 }
 GENERATORS = USUAL | SMALL | AIMED

@@ -267,6 +267,15 @@ def inputs(rng: Random) -> list[tuple[str, str]]:
     return result
 
 
+def function_of(name: str, parameters: list[tuple[str, str]], lines: list[str]) -> tuple[str, str]:
+    """The signature and the definition of a kernel."""
+    declared = ", ".join(f"{kind} p{i}" for i, (kind, _) in enumerate(parameters))
+    signature = f"uint64_t {name}(char *pool, {declared})"
+    opening = ["uint64_t path = 0;", f"int fuel = {FUEL};"]
+    body = "".join(f"  {line}\n" for line in [*opening, *lines, "return path;"])
+    return signature, f"{signature} {{\n{body}}}"
+
+
 def generate(name: str, rng: Random, small: bool = False) -> Case:
     parameters = inputs(rng)
     types = [kind for kind, _ in parameters] * 2
@@ -277,10 +286,7 @@ def generate(name: str, rng: Random, small: bool = False) -> Case:
         writer.statements(rng.randint(3, 6), 0)
     else:
         writer.statements(rng.randint(3, 7), rng.choice([1, 1, 2]))
-    declared = ", ".join(f"{kind} p{i}" for i, (kind, _) in enumerate(parameters))
-    signature = f"uint64_t {name}(char *pool, {declared})"
-    body = "".join(f"  {line}\n" for line in writer.lines)
-    kernel = f"{signature} {{\n  uint64_t path = 0;\n  int fuel = {FUEL};\n{body}  return path;\n}}"
+    signature, kernel = function_of(name, parameters, writer.lines)
     arguments = ", ".join(value for _, value in parameters)
     driver = f"""  uint64_t all = 0;
   for (int input = 0; input < 65536; input++)
