@@ -6,7 +6,8 @@ RUFF ?= $(or $(wildcard build/tools/bin/ruff),ruff)
 scripts_run_by = $(shell find scripts tools .ci debian/tests examples -type f ! -name '*.pyc' -exec \
   awk 'FNR == 1 && /^.!.*$(1)/ { print FILENAME }' {} +)
 
-CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(call find,plugin testsuite/unit,*.h)
+CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(ENCODING_SOURCES) \
+  $(call find,plugin testsuite/unit testsuite/encodings,*.h)
 PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite tools,*.py))
 SHELL_FILES = $(call scripts_run_by,sh$$) $(wildcard testsuite/real/test-*)
 tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
