@@ -15,7 +15,7 @@ WERROR ?=
 PURE_BUILD ?= $(BUILD)
 # Added to CXXFLAGS for the other objects, which are compiled again for each compiler.
 GCC_CXXFLAGS ?=
-# UNITY=1 compiles those a folder at a time, which takes less than half as long.
+# UNITY=1 compiles the sources a folder at a time, which takes less than half as long.
 UNITY ?=
 
 include mk/settings.mk
@@ -32,7 +32,9 @@ SOURCES := $(call find,plugin,*.cc)
 PURE_SOURCES := $(filter plugin/math/% plugin/model/%,$(SOURCES))
 GCC_SOURCES := $(filter-out $(PURE_SOURCES),$(SOURCES))
 UNIT_SOURCES := $(call find,testsuite/unit,*.cc)
-PURE_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(PURE_SOURCES))
+PURE_FILE_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(PURE_SOURCES))
+PURE_FOLDER_OBJECTS := $(patsubst %/,$(PURE_BUILD)/%/unity.o,$(sort $(dir $(PURE_SOURCES))))
+PURE_OBJECTS := $(if $(UNITY),$(PURE_FOLDER_OBJECTS),$(PURE_FILE_OBJECTS))
 FOLDER_OBJECTS := $(patsubst %/,$(BUILD)/%/unity.o,$(sort $(dir $(GCC_SOURCES))))
 GCC_OBJECTS := $(if $(UNITY),$(FOLDER_OBJECTS),$(call objects,$(GCC_SOURCES)))
 UNIT_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(UNIT_SOURCES))
@@ -54,7 +56,7 @@ all: $(PLUGIN)
 $(PLUGIN): $(PURE_OBJECTS) $(GCC_OBJECTS) scripts/link-plugin plugin/exports.map
 	scripts/link-plugin $@ '$(TARGET_CC)' '$(CXX) $(LDFLAGS)' $(filter %.o,$^)
 
-$(PURE_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration
+$(PURE_FILE_OBJECTS): $(PURE_BUILD)/%.o: %.cc $(PURE_BUILD)/pure-configuration
 	@mkdir -p $(@D)
 	$(CXX) $(PLUGIN_FLAGS) $(WARNINGS) -MMD -MP -c $< -o $@
 
@@ -63,9 +65,17 @@ $(call objects,$(GCC_SOURCES)): $(BUILD)/%.o: %.cc $(PRECOMPILED).gch
 	$(CXX) $(GCC_FLAGS) $(WARNINGS) -include $(PRECOMPILED) -MMD -MP -c $< -o $@
 
 # A folder is newer than its object when a file has come or gone.
+define list_folder
+@mkdir -p $(@D)
+@printf '#include "%s"\n' $(patsubst plugin/%,%,$(sort $(wildcard $*/*.cc))) >$(@:.o=.cc)
+endef
+
+$(PURE_FOLDER_OBJECTS): $(PURE_BUILD)/%/unity.o: % $(PURE_BUILD)/pure-configuration
+	$(list_folder)
+	$(CXX) $(PLUGIN_FLAGS) $(WARNINGS) -Wno-subobject-linkage -MMD -MP -c $(@:.o=.cc) -o $@
+
 $(FOLDER_OBJECTS): $(BUILD)/%/unity.o: % $(PRECOMPILED).gch
-	@mkdir -p $(@D)
-	@printf '#include "%s"\n' $(patsubst plugin/%,%,$(sort $(wildcard $*/*.cc))) >$(@:.o=.cc)
+	$(list_folder)
 	$(CXX) $(GCC_FLAGS) $(WARNINGS) -Wno-subobject-linkage -include $(PRECOMPILED) -MMD -MP \
 	  -c $(@:.o=.cc) -o $@
 

@@ -20,9 +20,9 @@ basic_block block_in(class loop *loop, basic_block after, profile_count count) {
   return block;
 }
 
-tree start_counter(const Builder::Loop &loop, tree first) {
-  gphi *phi = create_phi_node(make_ssa_name(TREE_TYPE(first)), loop.loop->header);
-  add_phi_arg(phi, first, single_succ_edge(loop.preheader), UNKNOWN_LOCATION);
+tree start_counter(const Builder::Loop &loop, tree type) {
+  gphi *phi = create_phi_node(make_ssa_name(type), loop.loop->header);
+  add_phi_arg(phi, build_zero_cst(type), single_succ_edge(loop.preheader), UNKNOWN_LOCATION);
   return gimple_phi_result(phi);
 }
 
@@ -30,13 +30,8 @@ tree start_counter(const Builder::Loop &loop, tree first) {
 
 void Builder::begin_line(location_t location) {
   location_ = lines_.scoped(location);
-  if (lines_.is_new_line(location_))
-    mark_line_in(block_);
-}
-
-void Builder::mark_line_in(basic_block block) {
-  if (gimple *mark = statement_mark(location_)) {
-    gimple_stmt_iterator end = gsi_last_bb(block);
+  if (gimple *mark = lines_.is_new_line(location_) ? statement_mark(location_) : nullptr) {
+    gimple_stmt_iterator end = gsi_last_bb(block_);
     gsi_insert_after(&end, mark, GSI_NEW_STMT);
   }
 }
@@ -81,6 +76,14 @@ tree Builder::copy(tree type, tree value) {
   return name;
 }
 
+tree Builder::assign(tree_code code, tree type, tree first, tree second, tree third) {
+  if (code == VIEW_CONVERT_EXPR)
+    return copy(type, build1(code, type, first));
+  tree name = make_ssa_name(type);
+  append(gimple_build_assign(name, code, first, second, third));
+  return name;
+}
+
 basic_block Builder::new_block() const {
   return block_in(block_->loop_father, block_, block_->count);
 }
@@ -97,51 +100,75 @@ edge Builder::proceed_if(tree_code code, tree left, tree right, profile_probabil
   return connect(test, other, EDGE_FALSE_VALUE, likelihood.invert());
 }
 
-Builder::Loop Builder::begin_loop(tree first, tree last, long step, double trips) {
-  Loop made{alloc_loop(), nullptr, new_block(), NULL_TREE, first, last, step, trips, {}};
-  proceed_if(LE_EXPR, first, last, profile_probability::very_likely(), made.after);
+void Builder::in_scope(const Code &code) {
+  scopes_.push_back(scope_count_++);
+  code();
+  scopes_.pop_back();
+}
+
+std::pair<edge, edge> Builder::branch(const Test &test, const Code &then, const Code &otherwise) {
+  basic_block after = new_block();
+  basic_block other = otherwise ? new_block() : after;
+  edge second = proceed_if(test.code, test.left, test.right, test.likelihood, other);
+  in_scope(then);
+  edge first = join(after);
+  if (otherwise) {
+    other->count = second->count();
+    block_ = other;
+    in_scope(otherwise);
+    second = join(after);
+  }
+  return {first, second};
+}
+
+Builder::Loop Builder::begin_loop(tree count, double trips) {
+  Loop made;
+  made.loop = alloc_loop();
+  made.after = new_block();
+  made.trips = trips;
+  proceed_if(GT_EXPR, count, build_zero_cst(TREE_TYPE(count)), profile_probability::very_likely(),
+             made.after);
+  made.count = convert(sizetype, count);
   made.preheader = block_;
+  made.exit = new_block();
   place_new_loop(cfun, made.loop);
   flow_loop_tree_node_add(block_->loop_father, made.loop);
   made.loop->finite_p = true;
   made.loop->header = block_in(made.loop, block_, block_->count.apply_scale(std::lround(trips), 1));
   join(made.loop->header);
-  made.counter = start_counter(made, first);
+  made.done = start_counter(made, sizetype);
   lines_.start_scope();
+  scopes_.push_back(scope_count_++);
   return made;
 }
 
 tree Builder::counter_as(Loop &loop, tree type) {
-  if (TYPE_PRECISION(type) >= TYPE_PRECISION(TREE_TYPE(loop.counter)))
-    return convert(type, loop.counter);
+  if (TYPE_PRECISION(type) >= TYPE_PRECISION(sizetype))
+    return convert(type, loop.done);
   for (const auto &[known, counter] : loop.narrow)
     if (known == type)
       return counter;
-  tree first = within(loop.preheader, [&] { return convert(type, loop.first); });
-  return loop.narrow.emplace_back(type, start_counter(loop, first)).second;
+  return loop.narrow.emplace_back(type, start_counter(loop, type)).second;
 }
 
-void Builder::end_loop(const Loop &loop) {
+void Builder::end_loop(const Loop &loop, tree step) {
   std::vector<std::pair<tree, tree>> steps;
-  const auto advance = [&](tree counter) {
-    tree type = TREE_TYPE(counter);
-    tree next = make_ssa_name(type);
-    append(gimple_build_assign(next, PLUS_EXPR, counter, build_int_cst(type, loop.step)));
-    return steps.emplace_back(counter, next).second;
+  const auto advance = [&](tree counter, tree by) {
+    return steps.emplace_back(counter, assign(PLUS_EXPR, TREE_TYPE(counter), counter, by)).second;
   };
   for (const auto &[type, counter] : loop.narrow)
-    advance(counter);
+    advance(counter, build_one_cst(type));
   const profile_probability leave =
       profile_probability::guessed_always().apply_scale(1, std::lround(loop.trips));
-  basic_block exit = block_in(loop.after->loop_father, block_, loop.preheader->count);
-  proceed_if(LE_EXPR, advance(loop.counter), loop.last, leave.invert(), exit);
+  proceed_if(NE_EXPR, advance(loop.done, step), loop.count, leave.invert(), loop.exit);
   loop.loop->latch = block_;
   edge back = fall_through(block_, loop.loop->header);
   for (const auto &[counter, next] : steps)
     add_phi_arg(as_a<gphi *>(SSA_NAME_DEF_STMT(counter)), next, back, UNKNOWN_LOCATION);
-  block_ = exit;
+  block_ = loop.exit;
   join(loop.after);
   lines_.start_scope();
+  scopes_.pop_back();
 }
 
 } // namespace cleave

@@ -1,151 +1,11 @@
 #include "emit/generate.h"
 
 #include "emit/guard_code.h"
-#include "emit/steps.h"
-#include "emit/trips.h"
+#include "emit/loops.h"
+#include "emit/markers.h"
 
 namespace cleave {
 namespace {
-
-// Walks the schedule tree.
-class Generator {
-public:
-  Generator(const Version &version, Builder &builder, Inputs &inputs, Trips &trips)
-      : version_(version), builder_(builder), trips_(trips),
-        position_(version.lifted, builder, inputs),
-        slots_(version.lifted, version.storage, builder, position_),
-        steps_(version.lifted, version.storage, version.liberties, builder, inputs, position_,
-               slots_) {}
-
-  const Steps &run() {
-    emit_children(version_.schedule);
-    slots_.release();
-    return steps_;
-  }
-
-private:
-  void emit_children(const Node &node) {
-    const Node *end = node.children.data() + node.children.size();
-    for (const Node *child = node.children.data(); child != end;)
-      if (child->kind == Node::Kind::Step)
-        child = steps_.emit_run(child, end);
-      else
-        emit(*child++);
-  }
-
-  void emit(const Node &node) {
-    if (node.kind == Node::Kind::Sequence)
-      return emit_children(node);
-    if (node.kind == Node::Kind::Split)
-      return emit_split(node);
-    if (node.kind == Node::Kind::Loop && node.unrolled)
-      return emit_copies(node);
-    const auto body = [&] { node.kind == Node::Kind::Tile ? emit_tile(node) : emit_loop(node); };
-    if (position_.counter(node.loop).first)
-      return body();
-    steps_.under_gate(node, version_.lifted.nest.loops[node.loop].gate, body);
-  }
-
-  void emit_split(const Node &split) {
-    position_.range().push_back(split.condition);
-    emit(split.children[0]);
-    position_.range().back() = -split.condition - Affine(1);
-    emit(split.children[1]);
-    position_.range().pop_back();
-  }
-
-  void emit_copies(const Node &node) {
-    Position::Counter &counter = position_.counter(node.loop);
-    counter.value = counter.first;
-    for (; counter.copy < counter.copies; counter.copy++)
-      emit_children(node);
-    counter.copy = 0;
-    counter.value = NULL_TREE;
-  }
-
-  template <typename Body>
-  class loop *iterate(LoopId counts, tree first, tree last, long step, double trips, Body body) {
-    slots_.flush();
-    steps_.forget_loads();
-    const Builder::Loop &made = position_.enter(counts, first, last, step, trips);
-    class loop *loop = made.loop;
-    body(made.counter);
-    slots_.flush();
-    steps_.forget_loads();
-    // Remarks of later passes then name the loop that the user wrote.
-    builder_.begin_line(location_);
-    position_.leave();
-    return loop;
-  }
-
-  void locate(LoopId loop) {
-    location_ = version_.lifted.region.loops[loop].location();
-    builder_.set_location(location_);
-  }
-
-  void emit_loop(const Node &node) {
-    locate(node.loop);
-    const auto [first, last] = position_.bounds(node.loop);
-    class loop *loop = iterate(node.loop, first, last, 1, trips_.of_loop(node.loop),
-                               [&](tree) { emit_children(node); });
-    if (version_.liberties.lock_step.count(&node))
-      loop->safelen = INT_MAX;
-    if (node.vector && version_.force_vectorize)
-      loop->force_vectorize = cfun->has_force_vectorize_loops = true;
-  }
-
-  tree add(tree value, long amount) {
-    return builder_.build(PLUS_EXPR, ssizetype, value, ssize_int(amount));
-  }
-
-  // Runs the body of TILE for strips of WIDTH that start from FIRST to LAST, and end by LIMIT.
-  void emit_strips(const Node &tile, tree first, tree last, tree limit, unsigned width,
-                   double trips) {
-    Position::Counter &strip = position_.counter(tile.loop);
-    const Position::Counter before = strip;
-    iterate(none, first, last, width, trips, [&](tree start) {
-      strip.open_at_strip = position_.open_loops();
-      strip.first = start;
-      strip.last = add(start, width - 1);
-      if (!tile.unrolled)
-        strip.last = builder_.build(MIN_EXPR, ssizetype, strip.last, limit);
-      strip.copies = width;
-      slots_.begin_strip(tile);
-      emit_children(tile);
-      slots_.end_strip(tile);
-      slots_.flush();
-    });
-    strip = before;
-  }
-
-  void emit_tile(const Node &tile) {
-    locate(tile.loop);
-    const std::pair<tree, tree> bounds = position_.bounds(tile.loop);
-    tree first = bounds.first;
-    tree last = bounds.second;
-    if (!tile.unrolled)
-      return trips_.in_strips(tile.loop, tile.width, 2, [&](double trips) {
-        emit_strips(tile, first, last, last, tile.width, trips);
-      });
-    const long width = tile.width;
-    trips_.in_strips(tile.loop, tile.width, trips_.of_loop(tile.loop) / 2, [&](double trips) {
-      emit_strips(tile, first, add(last, 1 - width), last, width, trips);
-    });
-    tree count =
-        builder_.build(MAX_EXPR, ssizetype,
-                       add(builder_.build(MINUS_EXPR, ssizetype, last, first), 1), ssize_int(0));
-    tree left = builder_.build(TRUNC_MOD_EXPR, ssizetype, count, ssize_int(width));
-    emit_strips(tile, builder_.build(MINUS_EXPR, ssizetype, add(last, 1), left), last, last, 1, 2);
-  }
-
-  const Version &version_;
-  Builder &builder_;
-  Trips &trips_;
-  Position position_;
-  Slots slots_;
-  Steps steps_;
-  location_t location_ = UNKNOWN_LOCATION; // Of the loop last begun.
-};
 
 // Debug statements after the nest can no longer count on the names that it defines, and the
 // variables that it binds have no known value in the new version.
@@ -201,9 +61,9 @@ bool peel_first_iterations(const Lifted &lifted) {
   return peeled;
 }
 
-void emit_version(const Version &version) {
+Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
-  Trips trips(region);
+  const Trips trips(region);
   free_dominance_info(CDI_DOMINATORS);
   edge exit = single_pred_edge(split_loop_exit_edge(region.loops[0].exit));
 
@@ -217,16 +77,29 @@ void emit_version(const Version &version) {
   Builder builder(start);
   builder.set_location(region.loops[0].location());
   Inputs inputs(version.lifted, builder);
+  if (version.placeholder) {
+    gasm *placeholder = make_placeholder(*version.placeholder);
+    builder.append(placeholder);
+    builder.proceed_if(NE_EXPR, placeholder_result(placeholder), integer_zero_node,
+                       profile_probability::always(), fallback);
+  }
   emit_guard(version.lifted, version.guard, builder, inputs, fallback);
   reset_debug_bindings(region, builder);
   inputs.settle_in(builder.block());
   inputs.detach(loop_depth(region.root) == 1 && !region.root->inner);
   builder.start_block();
-  Generator generator(version, builder, inputs, trips);
-  join_versions(region, exit, generator.run(), builder);
+
+  Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);
+  Slots slots(emitter);
+  Steps steps(emitter, slots);
+  Loops loops(emitter, slots, steps, trips, version.options);
+  loops.run();
+  join_versions(region, exit, steps, builder);
+
   const profile_probability kept = fallback->count.probability_in(start->count);
   for (basic_block block : region.blocks)
     block->count = block->count.apply_probability(kept);
+  return {loops.delegated(), emitter.values.kinds()};
 }
 
 void finish_versions() {

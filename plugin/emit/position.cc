@@ -1,105 +1,186 @@
 #include "emit/position.h"
 
-#include "model/domain.h"
-
 namespace cleave {
 
-LoopSet Position::open_loops() const {
-  LoopSet open = 0;
-  for (LoopId loop = 0; loop < counters_.size(); loop++)
-    if (counters_[loop].value)
-      open |= only(loop);
-  return open;
+void Position::in_loop(Builder::Loop *loop, DimId dim, tree first, long step,
+                       const Builder::Code &body) {
+  const auto unsigned_first = [&] { return builder_.convert(sizetype, first); };
+  first = step ? builder_.within(loop->preheader, unsigned_first) : unsigned_first();
+  values_[dim] =
+      step ? builder_.build(PLUS_EXPR, sizetype, first,
+                            builder_.build(MULT_EXPR, sizetype, loop->done, size_int(step)))
+           : first;
+  levels_.push_back({loop, dim, first, step});
+  body();
+  levels_.pop_back();
+  values_[dim] = NULL_TREE;
 }
 
-// The bound that ROW >= 0 puts on LOOP's counter. A counter that is still to be opened takes the
-// end of its strip that makes the bound loosest.
-tree Position::bound_from(const Affine &row, LoopId loop) {
-  const Nest &nest = lifted_.nest;
-  const Integer factor = row.coefficient(nest.loops[loop].counter);
-  const Affine rest = row.substituted(nest.loops[loop].counter, 0);
-  tree value = inputs_.evaluate(factor > 0 ? -rest : rest, ssizetype, [&](LoopId other) {
-    const Counter &it = counters_[other];
-    return it.value                                          ? it.value
-           : rest.coefficient(nest.loops[other].counter) > 0 ? it.last
-                                                             : it.first;
+void Position::in_strip(Builder::Loop &loop, DimId dim, const Range &strip,
+                        const Builder::Code &body) {
+  const Range outer = std::exchange(strips_[dim], strip);
+  levels_.push_back({&loop, none, NULL_TREE, 0});
+  body();
+  levels_.pop_back();
+  strips_[dim] = outer;
+}
+
+void Position::in_group(Group group, const Builder::Code &body) {
+  groups_.push_back(std::move(group));
+  body();
+  groups_.pop_back();
+}
+
+void Position::in_one_copy(DimId dim, unsigned copy, const Builder::Code &body) {
+  const std::size_t index = group_of(dim) - groups_.data();
+  const Group whole = groups_[index];
+  groups_[index].first_copy = groups_[index].copy = copy;
+  groups_[index].end_copy = copy + 1;
+  body();
+  groups_[index] = whole;
+}
+
+void Position::conditionally(const Builder::Code &body) {
+  if (levels_.empty())
+    return body();
+  Level &level = levels_.back();
+  level.conditions++;
+  body();
+  level.conditions--;
+}
+
+void Position::each_copy_from(std::size_t index, bool in_lanes, const Builder::Code &body) {
+  if (index == groups_.size())
+    return body();
+  if (groups_[index].in_lanes != in_lanes)
+    return each_copy_from(index + 1, in_lanes, body);
+  const unsigned before = groups_[index].copy;
+  for (unsigned copy = groups_[index].first_copy; copy < groups_[index].end_copy; copy++) {
+    groups_[index].copy = copy;
+    each_copy_from(index + 1, in_lanes, body);
+  }
+  groups_[index].copy = before;
+}
+
+void Position::for_each_copy(bool in_lanes, const Builder::Code &body) {
+  each_copy_from(0, in_lanes, body);
+}
+
+unsigned Position::lane_copy() const {
+  unsigned number = 0;
+  for (const Group &group : groups_)
+    if (group.in_lanes)
+      number = number * group.end_copy + group.copy;
+  return number;
+}
+
+std::vector<unsigned> Position::copy_key(DimSet dims) const {
+  std::vector<unsigned> key;
+  for (const Group &group : groups_)
+    if (dims & only(group.dim))
+      key.insert(key.end(), {group.copy, group.lanes});
+  return key;
+}
+
+const Position::Group *Position::group_of(DimId dim) const {
+  const auto found =
+      std::find_if(groups_.begin(), groups_.end(), [&](const Group &it) { return it.dim == dim; });
+  return found == groups_.end() ? nullptr : &*found;
+}
+
+const Position::Group *Position::vector_group() const {
+  const auto found =
+      std::find_if(groups_.begin(), groups_.end(), [](const Group &it) { return it.lanes > 1; });
+  return found == groups_.end() ? nullptr : &*found;
+}
+
+Polynomial Position::in_this_copy(Polynomial form, bool unrolled_only) const {
+  for (const Group &group : groups_)
+    if (group.copy && group.offsets.empty() && !(unrolled_only && group.in_lanes)) {
+      const Variable variable = variable_of(nest_, group.dim);
+      form = form.substituted(variable, Polynomial::variable(variable) +
+                                            Polynomial(group.copy * group.lanes));
+    }
+  return form;
+}
+
+std::vector<unsigned> Position::sliding_copies(const Polynomial &form) const {
+  std::vector<unsigned> copies;
+  for (const Group &group : groups_)
+    if (!group.offsets.empty() && form.mentions(variable_of(nest_, group.dim)))
+      copies.push_back(group.copy);
+  return copies;
+}
+
+Polynomial Position::lane_step(const Polynomial &form) const {
+  return vector_group() ? form.coefficient(variable_of(nest_, vector_group()->dim)) : Polynomial();
+}
+
+tree Position::value_of(DimId dim, tree type) {
+  tree value = values_[dim];
+  if (is_linear() && levels_.back().dim == dim) {
+    const Level &level = levels_.back();
+    if (is_ahead_)
+      return level.first;
+    if (TYPE_PRECISION(type) < TYPE_PRECISION(sizetype))
+      value = builder_.build(PLUS_EXPR, type, builder_.convert(type, level.first),
+                             builder_.build(MULT_EXPR, type, builder_.counter_as(*level.loop, type),
+                                            build_int_cst(type, level.step)));
+  }
+  if (const Group *group = group_of(dim); group && !group->offsets.empty())
+    value = builder_.build(PLUS_EXPR, sizetype, value, group->offsets[group->copy]);
+  return value;
+}
+
+tree Position::evaluate(const Polynomial &form, tree type) {
+  return inputs_.evaluate(form, type, [&](LoopId loop) {
+    tree value = value_of(dim_of(loop), type);
+    // A dimension may be negative.
+    return TYPE_PRECISION(type) > TYPE_PRECISION(sizetype) ? builder_.convert(ssizetype, value)
+                                                           : value;
   });
-  return builder_.build(factor > 0 ? CEIL_DIV_EXPR : FLOOR_DIV_EXPR, ssizetype, value,
-                        constant(ssizetype, abs(factor)));
 }
 
-std::pair<tree, tree> Position::bounds(LoopId loop) {
-  const Nest &nest = lifted_.nest;
-  std::vector<Affine> rows = range_;
-  for (LoopId other = 0; other < counters_.size(); other++)
-    if (other == loop || counters_[other].value || counters_[other].first)
-      for (const Affine &row : own_bounds(nest, other))
-        rows.push_back(row);
-  const Counter &own = counters_[loop];
-  std::pair<tree, tree> result{own.first, own.last};
+// The bound that ROW >= 0 puts on DIM. A dimension that is still to be opened takes the end of its
+// strip that makes the bound loosest.
+tree Position::bound_from(const Affine &row, DimId dim) {
+  const Integer factor = row.coefficient(variable_of(nest_, dim));
+  const Affine rest = row.substituted(variable_of(nest_, dim), 0);
+  // Rounding up is rounding down what is one less than a whole step more.
+  const Affine dividend = factor > 0 ? Affine(factor - 1) - rest : rest;
+  tree value = inputs_.evaluate(dividend, sizetype, [&](LoopId loop) {
+    const DimId other = dim_of(loop);
+    if (values_[other])
+      return values_[other];
+    return rest.coefficient(variable_of(nest_, other)) > 0 ? strips_[other].last
+                                                           : strips_[other].first;
+  });
+  value = builder_.convert(ssizetype, value);
+  tree divisor = constant(ssizetype, abs(factor));
+  return integer_pow2p(divisor)
+             ? builder_.build(RSHIFT_EXPR, ssizetype, value, ssize_int(tree_log2(divisor)))
+             : builder_.build(FLOOR_DIV_EXPR, ssizetype, value, divisor);
+}
+
+Range Position::range(DimId dim, const std::vector<Affine> &rows) {
+  Range result = strips_[dim];
   for (const Affine &row : rows) {
-    const int sign = row.coefficient(nest.loops[loop].counter).sign();
-    const bool in_strip = own.first && !(nest.loops_in(row) & ~only(loop) & ~own.open_at_strip);
-    if (sign == 0 || in_strip)
-      continue;
-    tree &side = sign > 0 ? result.first : result.second;
-    tree bound = bound_from(row, loop);
-    side = side ? builder_.build(sign > 0 ? MAX_EXPR : MIN_EXPR, ssizetype, side, bound) : bound;
+    const bool is_lower = row.coefficient(variable_of(nest_, dim)) > 0;
+    tree &side = is_lower ? result.first : result.last;
+    tree bound = bound_from(row, dim);
+    side = side ? builder_.build(is_lower ? MAX_EXPR : MIN_EXPR, ssizetype, side, bound) : bound;
   }
   return result;
 }
 
-Builder::Loop &Position::enter(LoopId loop, tree first, tree last, long step, double trips) {
-  frames_.push_back({builder_.begin_loop(first, last, step, trips), loop, {}, {}});
-  if (loop != none)
-    counters_[loop].value = frames_.back().loop.counter;
-  return frames_.back().loop;
-}
-
-void Position::leave() {
-  builder_.end_loop(frames_.back().loop);
-  if (frames_.back().counts != none)
-    counters_[frames_.back().counts].value = NULL_TREE;
-  frames_.pop_back();
-}
-
-void Position::in_first_iteration(const std::function<void()> &make) {
-  const Frame &frame = frames_.back();
-  counters_[frame.counts].value = frame.loop.first;
-  builder_.within(preheader(), [&] {
-    make();
-    return NULL_TREE;
-  });
-  counters_[frame.counts].value = frame.loop.counter;
-}
-
-bool Position::invariant(tree value) const {
-  return expr_invariant_in_loop_p(frames_.back().loop.loop, value);
-}
-
-Polynomial Position::in_this_copy(Polynomial polynomial) const {
-  for (LoopId loop = 0; loop < counters_.size(); loop++)
-    if (const long copy = counters_[loop].copy) {
-      const Variable counter = lifted_.nest.loops[loop].counter;
-      polynomial =
-          polynomial.substituted(counter, Polynomial::variable(counter) + Polynomial(copy));
-    }
-  return polynomial;
-}
-
-tree Position::evaluate(const Polynomial &polynomial, tree type) {
-  return inputs_.evaluate(polynomial, type, [&](LoopId loop) {
-    const bool innermost = !frames_.empty() && frames_.back().counts == loop &&
-                           builder_.block() != preheader() && TYPE_UNSIGNED(type);
-    return innermost ? builder_.counter_as(frames_.back().loop, type) : counters_[loop].value;
-  });
+bool Position::is_invariant(tree value) const {
+  return has_loop() && expr_invariant_in_loop_p(levels_.back().loop->loop, value);
 }
 
 tree Position::advance(tree pointer, tree bytes) {
   if (integer_zerop(bytes) && TREE_CODE(pointer) == SSA_NAME)
     return pointer;
-  tree result = make_ssa_name(ptr_type_node);
-  builder_.append(gimple_build_assign(result, POINTER_PLUS_EXPR, pointer, bytes));
+  tree result = builder_.assign(POINTER_PLUS_EXPR, ptr_type_node, pointer, bytes);
   if (TREE_CODE(pointer) != SSA_NAME) {
     pt_solution_set_var(&get_ptr_info(result)->pt, TREE_OPERAND(pointer, 0));
   } else if (SSA_NAME_PTR_INFO(pointer)) {
@@ -109,25 +190,24 @@ tree Position::advance(tree pointer, tree bytes) {
   return result;
 }
 
-// Accesses a constant apart share one row address, so that the vectorizer sees their distance.
+// Accesses a constant apart share one row address, so that later passes see their distance.
 tree Position::address(tree base, const Polynomial &offset) {
-  if (frames_.empty() || frames_.back().counts == none || builder_.block() == preheader())
+  if (!is_linear() || is_ahead_)
     return advance(inputs_.address_of(base), evaluate(offset, sizetype));
-  Frame &frame = frames_.back();
-  const Variable counter = lifted_.nest.loops[frame.counts].counter;
-  const Polynomial fixed = offset.substituted(counter, 0);
-  const Polynomial stride = offset.coefficient(counter);
-  auto &[origin, row] = frame.rows[{base, fixed - Polynomial(fixed.constant())}];
+  Level &level = levels_.back();
+  auto &[origin, row] =
+      level.rows[{base, offset - Polynomial(offset.constant()), sliding_copies(offset)}];
   if (!row) {
-    origin = fixed.constant();
-    row = builder_.within(preheader(), [&] { return address(base, fixed); });
+    origin = offset.constant();
+    row = ahead([&] { return address(base, offset); });
   }
-  tree &step = frame.strides[stride];
+  const Polynomial stride =
+      offset.coefficient(variable_of(nest_, level.dim)) * Polynomial(level.step);
+  tree &step = level.strides[stride];
   if (!step)
-    step = builder_.within(preheader(), [&] { return evaluate(stride, sizetype); });
-  tree moved =
-      builder_.build(MULT_EXPR, sizetype, builder_.convert(sizetype, frame.loop.counter), step);
-  return advance(advance(row, moved), constant(sizetype, fixed.constant() - origin));
+    step = ahead([&] { return evaluate(stride, sizetype); });
+  return advance(advance(row, builder_.build(MULT_EXPR, sizetype, level.loop->done, step)),
+                 constant(sizetype, offset.constant() - origin));
 }
 
 } // namespace cleave

@@ -1,5 +1,6 @@
 #include "emit/slots.h"
 
+#include "gcc/lanes.h"
 #include "gcc/target.h"
 
 namespace cleave {
@@ -7,134 +8,217 @@ namespace {
 
 // Truth values are kept as words, since a vector of bytes would force far longer vectors.
 tree element_type(tree type) {
-  if (TREE_CODE(type) == BOOLEAN_TYPE && TYPE_PRECISION(type) == 1)
-    return unsigned_type_node;
+  if (is_truth(type))
+    return build_nonstandard_integer_type(32, 1);
   if (INTEGRAL_TYPE_P(type) && !type_has_mode_precision_p(type))
     return build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), TYPE_UNSIGNED(type));
-  return type;
+  return TYPE_MAIN_VARIANT(type);
+}
+
+template <typename... Arguments>
+tree call_builtin(Builder &builder, built_in_function function, Arguments... arguments) {
+  tree callee = builtin_decl_explicit(function);
+  gcall *call = gimple_build_call(callee, sizeof...(arguments), arguments...);
+  tree type = TREE_TYPE(TREE_TYPE(callee));
+  tree result = VOID_TYPE_P(type) ? NULL_TREE : make_ssa_name(type);
+  gimple_call_set_lhs(call, result);
+  gimple_call_set_nothrow(call, true);
+  notice_special_calls(call);
+  builder.append(call);
+  return result;
 }
 
 } // namespace
 
-Slots::Slots(const Lifted &lifted, const Storage &storage, Builder &builder, Position &position)
-    : lifted_(lifted), storage_(storage), builder_(builder), position_(position),
-      carried_(storage.slots.size()) {
-  for (const Storage::Wiring &wiring : storage.wiring)
-    if (wiring.variable != none)
-      carried_[wiring.variable] = true;
+void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &body) {
+  const Layout &layout = emitter_.layout;
+  const auto owner = [&](NodeId at) {
+    while (at != root_node && layout.node(layout.site(at).parent).kind != Node::Kind::Choice)
+      at = layout.site(at).parent;
+    return at;
+  };
+  std::vector<SlotId> own;
+  for (const SlotId id : emitter_.storage.slot_ids())
+    if (slot(id).in_memory() && owner(slot(id).axes[0]) == scope)
+      own.push_back(id);
+
+  tree saved =
+      are_transient && !own.empty() ? call_builtin(builder_, BUILT_IN_STACK_SAVE) : NULL_TREE;
+  for (const SlotId id : own)
+    buffers_[id] = allocate(id, are_transient);
+  body();
+  if (saved)
+    call_builtin(builder_, BUILT_IN_STACK_RESTORE, saved);
+  else
+    for (const SlotId id : own)
+      builder_.append(gimple_build_assign(buffers_[id], end_of_life(TREE_TYPE(buffers_[id]))));
 }
 
-Slots::Key Slots::key_of(unsigned slot) {
-  Key key{slot, {}};
-  for (const Node *tile : storage_.slots[slot].tiles)
-    if (tile->unrolled)
-      key.second.push_back(position_.counter(tile->loop).copy);
-  return key;
-}
-
-tree Slots::variable(const Key &key) {
-  tree &made = variables_[key];
-  if (made)
-    return made;
-  const Slot &slot = storage_.slots[key.first];
-  if (!slot.in_memory()) {
-    made = create_tmp_reg(type_of(key.first), "cleave");
-  } else {
-    unsigned long length = 1;
-    for (const Node *tile : slot.tiles)
-      length *= tile->unrolled ? 1 : tile->width + slot.delays();
-    tree element = element_type(type_of(key.first));
-    made = create_tmp_var(build_array_type_nelts(element, length), "cleave_strip");
-    if (tree vector = vector_type_for(element))
-      SET_DECL_ALIGN(
-          made, std::max(DECL_ALIGN(made),
-                         std::min<unsigned>(TYPE_ALIGN(vector), MAX_SUPPORTED_STACK_ALIGNMENT)));
+tree Slots::allocate(SlotId id, bool is_transient) {
+  tree element = element_type(type_of(id));
+  tree type = build_array_type_nelts(element, emitter_.storage.length(emitter_.layout, id));
+  unsigned alignment = TYPE_ALIGN(element);
+  if (tree vector = vector_type_for(element))
+    alignment =
+        std::max(alignment, std::min<unsigned>(TYPE_ALIGN(vector), MAX_SUPPORTED_STACK_ALIGNMENT));
+  if (is_transient) {
+    tree address = call_builtin(builder_, BUILT_IN_ALLOCA_WITH_ALIGN,
+                                fold_convert(size_type_node, TYPE_SIZE_UNIT(type)),
+                                build_int_cst(size_type_node, alignment));
+    return build2(MEM_REF, type, address, build_int_cst(build_pointer_type(element), 0));
   }
+  tree made = create_tmp_var(type, "cleave_strip");
+  SET_DECL_ALIGN(made, std::max(DECL_ALIGN(made), alignment));
+  TREE_ADDRESSABLE(made) = 1;
   silence_warnings(made);
   return made;
 }
 
-// The element for the current iteration, or SHIFT later. The innermost loop's strip is contiguous.
-tree Slots::index_of(unsigned slot, long shift) {
-  tree index = ssize_int(shift);
+bool Slots::has_lanes(SlotId id) const {
+  const Position::Group *group = emitter_.position.vector_group();
+  return group && (slot(id).dims & only(group->dim));
+}
+
+const Cell &Slots::cell(SlotId id) {
+  return cells_
+      .try_emplace(key_of(id), type_of(id), has_lanes(id), emitter_.position, emitter_.values)
+      .first->second;
+}
+
+// The element for the first lane of the current copy, or SHIFT later. The innermost strip is
+// contiguous.
+tree Slots::index_of(SlotId id, long shift) {
+  Position &position = emitter_.position;
+  tree index = size_int(shift);
   long stride = 1;
-  for (const Node *tile : storage_.slots[slot].tiles) {
-    if (tile->unrolled)
-      continue;
-    const Position::Counter &counter = position_.counter(tile->loop);
-    tree within = builder_.build(MINUS_EXPR, ssizetype, counter.value, counter.first);
-    index = builder_.build(PLUS_EXPR, ssizetype,
-                           builder_.build(MULT_EXPR, ssizetype, within, ssize_int(stride)), index);
-    stride *= tile->width;
+  for (const NodeId axis : slot(id).axes) {
+    const Node &strip = emitter_.layout.node(axis);
+    tree now = position.evaluate(
+        position.in_this_copy(Polynomial::variable(variable_of(emitter_.nest, strip.dim))),
+        sizetype);
+    tree within = builder_.build(MINUS_EXPR, sizetype, now, starts_.at(axis));
+    index = builder_.build(PLUS_EXPR, sizetype,
+                           builder_.build(MULT_EXPR, sizetype, within, size_int(stride)), index);
+    stride *= strip.width;
   }
   return index;
 }
 
-tree Slots::load(const Key &key, tree index) {
-  tree type = type_of(key.first);
-  tree stored = element_type(type);
-  tree value =
-      builder_.copy(stored, build4(ARRAY_REF, stored, variable(key), index, NULL_TREE, NULL_TREE));
-  if (stored != type && TYPE_PRECISION(type) == 1 && TREE_CODE(type) == BOOLEAN_TYPE)
-    return builder_.build(NE_EXPR, type, value, build_zero_cst(stored));
-  return builder_.convert(type, value);
+tree Slots::lane_index(SlotId id, tree index, unsigned lane) {
+  long step = lane;
+  for (const NodeId axis : slot(id).axes) {
+    if (lane == 0 || emitter_.layout.node(axis).dim == emitter_.position.vector_group()->dim)
+      break;
+    step *= emitter_.layout.node(axis).width;
+  }
+  return builder_.build(PLUS_EXPR, sizetype, index, size_int(step));
 }
 
-void Slots::store(const Key &key, tree index, tree value) {
-  tree stored = element_type(type_of(key.first));
-  builder_.append(
-      gimple_build_assign(build4(ARRAY_REF, stored, variable(key), index, NULL_TREE, NULL_TREE),
-                          builder_.convert(stored, value)));
+tree Slots::element(SlotId id, tree index) const {
+  return build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(buffers_[id])), unshare_expr(buffers_[id]), index,
+                NULL_TREE, NULL_TREE);
 }
 
-tree Slots::read(unsigned slot) {
-  const Key key = key_of(slot);
-  if (!storage_.slots[slot].in_memory())
-    return carried_[slot] ? builder_.copy(type_of(slot), variable(key)) : names_.at(key);
-  Pending &element = pending_[key];
-  if (!element.value)
-    element.value = load(key, index_of(slot, 0));
+std::optional<Contiguous> Slots::contiguous(SlotId id, tree index) {
+  tree stored = element_type(type_of(id));
+  if (!has_lanes(id) || !lane_vector(stored) ||
+      emitter_.layout.node(slot(id).axes[0]).dim != emitter_.position.vector_group()->dim)
+    return std::nullopt;
+  tree pointer = build_pointer_type(stored);
+  tree start =
+      DECL_P(buffers_[id]) ? build_fold_addr_expr(buffers_[id]) : TREE_OPERAND(buffers_[id], 0);
+  tree address =
+      builder_.assign(POINTER_PLUS_EXPR, pointer, start,
+                      builder_.build(MULT_EXPR, sizetype, index, TYPE_SIZE_UNIT(stored)));
+  if (DECL_P(buffers_[id]))
+    pt_solution_set_var(&get_ptr_info(address)->pt, buffers_[id]);
+  emitter_.values.note("vector-buffer");
+  return Contiguous{stored, TYPE_ALIGN(stored), false, [=](tree type, long bytes) {
+                      return build2(MEM_REF, type, address, build_int_cst(pointer, bytes));
+                    }};
+}
+
+// Between a value's type and that of its buffer's elements.
+Value Slots::converted(tree type, const Value &value) {
+  if (useless_type_conversion_p(type, value.type))
+    return value;
+  const Value zero = Value::uniform(value.type, build_zero_cst(value.type));
+  if (value.form == Value::Form::Vectors)
+    if (const std::optional<Value> whole =
+            is_truth(type) ? emitter_.operations.apply(NE_EXPR, type, {value, zero})
+                           : emitter_.operations.apply(NOP_EXPR, type, {value}))
+      return *whole;
+  const auto one = [&](unsigned lane) {
+    tree scalar = emitter_.values.lane(value, lane);
+    return is_truth(type) ? builder_.build(NE_EXPR, type, scalar, zero.trees[0])
+                          : builder_.convert(type, scalar);
+  };
+  return value.is_uniform() ? Value::uniform(type, one(0)) : emitter_.values.by_lane(type, one);
+}
+
+Value Slots::load(SlotId id, tree index) {
+  tree stored = element_type(type_of(id));
+  const auto one = [&](unsigned lane) {
+    return builder_.copy(stored, element(id, lane_index(id, index, lane)));
+  };
+  const std::optional<Contiguous> place = contiguous(id, index);
+  return converted(type_of(id), place           ? emitter_.vector_memory.load(*place)
+                                : has_lanes(id) ? emitter_.values.by_lane(stored, one)
+                                                : Value::uniform(stored, one(0)));
+}
+
+std::vector<Write> Slots::store(SlotId id, tree index, Value value) {
+  value = converted(element_type(type_of(id)), value);
+  if (const std::optional<Contiguous> place = contiguous(id, index))
+    return emitter_.vector_memory.store(*place, value);
+  std::vector<Write> writes;
+  for (unsigned lane = 0; lane < (has_lanes(id) ? emitter_.position.lanes() : 1); lane++)
+    writes.push_back({element(id, lane_index(id, index, lane)), emitter_.values.lane(value, lane)});
+  return writes;
+}
+
+void Slots::append(const std::vector<Write> &writes) {
+  for (const Write &write : writes)
+    builder_.append(gimple_build_assign(write.reference, unshare_expr(write.value)));
+}
+
+Value Slots::read(SlotId id) {
+  if (!slot(id).in_memory())
+    return slot(id).is_assigned ? cell(id).read(builder_) : names_.at(key_of(id));
+  Element &element = elements_[key_of(id)];
+  if (!element.value.type)
+    element.value = load(id, index_of(id, 0));
   return element.value;
 }
 
-void Slots::write(unsigned slot, tree value) {
-  const Key key = key_of(slot);
-  if (storage_.slots[slot].delays())
-    store(key, index_of(slot, 1), value);
-  else if (storage_.slots[slot].in_memory())
-    pending_[key] = {value, true};
-  else if (carried_[slot])
-    builder_.append(gimple_build_assign(variable(key), value));
+void Slots::write(SlotId id, const Value &value) {
+  if (slot(id).delays())
+    append(store(id, index_of(id, 1), value));
+  else if (slot(id).in_memory())
+    elements_[key_of(id)] = {value, store(id, index_of(id, 0), value)};
+  else if (slot(id).is_assigned)
+    cell(id).write(value, builder_, emitter_.values);
   else
-    names_[key] = value;
+    names_[key_of(id)] = value;
 }
 
 void Slots::flush() {
-  for (const auto &[key, element] : std::exchange(pending_, {}))
-    if (element.dirty)
-      store(key, index_of(key.first, 0), element.value);
+  for (const auto &[key, element] : std::exchange(elements_, {}))
+    append(element.waiting);
 }
 
-void Slots::begin_strip(const Node &tile) {
-  for (unsigned slot = 0; slot < storage_.slots.size(); slot++)
-    if (const Slot &it = storage_.slots[slot]; it.delays() && it.tiles[0] == &tile) {
-      store({slot, {}}, ssize_int(0), read(it.home));
-    }
+void Slots::begin_strip(NodeId strip) {
+  starts_[strip] =
+      builder_.convert(sizetype, emitter_.position.strip(emitter_.layout.node(strip).dim).first);
+  for (const SlotId id : emitter_.storage.slot_ids())
+    if (slot(id).delays() && slot(id).axes[0] == strip)
+      append(store(id, size_zero_node, read(slot(id).home)));
 }
 
-void Slots::end_strip(const Node &tile) {
-  const Position::Counter &strip = position_.counter(tile.loop);
-  for (unsigned slot = 0; slot < storage_.slots.size(); slot++)
-    if (const Slot &it = storage_.slots[slot]; it.delays() && it.tiles[0] == &tile) {
-      tree span = builder_.build(MINUS_EXPR, ssizetype, strip.last, strip.first);
-      write(it.home, load({slot, {}}, builder_.build(PLUS_EXPR, ssizetype, span, ssize_int(1))));
-    }
-}
-
-void Slots::release() {
-  for (const auto &[key, made] : variables_)
-    if (storage_.slots[key.first].in_memory())
-      builder_.append(gimple_build_assign(made, end_of_life(TREE_TYPE(made))));
+void Slots::end_strip(NodeId strip, tree count) {
+  for (const SlotId id : emitter_.storage.slot_ids())
+    if (slot(id).delays() && slot(id).axes[0] == strip)
+      write(slot(id).home, load(id, count));
 }
 
 } // namespace cleave

@@ -1,51 +1,62 @@
-// The slots of a storage map at run time: SSA names, variables for carried values, and buffers.
+// The slots of a storage map at run time: SSA names, variables, and buffers.
 //
-// Within straight-line code an element of a buffer is loaded once and stored once, so an
-// accumulator stays in a register across the unrolled copies that add to it.
+// Within a block an element of a buffer is loaded once and stored once, so an accumulator stays in
+// a register across the unrolled copies that add to it.
 #pragma once
 
-#include "emit/position.h"
-#include "model/schedule/storage.h"
+#include "emit/emitter.h"
 
 namespace cleave {
 
 class Slots {
 public:
-  Slots(const Lifted &lifted, const Storage &storage, Builder &builder, Position &position);
+  explicit Slots(Emitter &emitter)
+      : emitter_(emitter), builder_(emitter.builder), buffers_(emitter.storage.slots().size()) {}
 
-  tree read(unsigned slot);
-  void write(unsigned slot, tree value);
-  // Stores what is pending. Due wherever control flow, or a counter, is about to change.
+  // Runs BODY, which generates SCOPE, with the buffers that are used in it and not under a Choice
+  // of its own. With ARE_TRANSIENT they take stack only meanwhile. Otherwise they are in the frame,
+  // where other nests can share their space.
+  void with_buffers(NodeId scope, bool are_transient, const Builder::Code &body);
+
+  // For the current copy.
+  Value read(SlotId slot);
+  void write(SlotId slot, const Value &value);
+  // Stores what is pending. Due at the end of a block.
   void flush();
 
-  // Move the carried values that are delayed over TILE into their buffers, and out again.
-  void begin_strip(const Node &tile);
-  void end_strip(const Node &tile);
-  // Ends the life of the buffers, so that other nests can share their stack space.
-  void release();
+  // Move the carried values that are delayed over STRIP into their buffers, and out again.
+  void begin_strip(NodeId strip);
+  void end_strip(NodeId strip, tree count);
 
 private:
-  using Key = std::pair<unsigned, std::vector<unsigned>>; // A slot, and the unrolled copy.
-  struct Pending {
-    tree value = NULL_TREE;
-    bool dirty = false;
+  using Key = std::pair<SlotId, std::vector<unsigned>>; // A slot, and the copy.
+  struct Element {
+    Value value;
+    std::vector<Write> waiting;
   };
 
-  Key key_of(unsigned slot);
-  tree type_of(unsigned slot) const { return lifted_.types[storage_.slots[slot].type]; }
-  tree variable(const Key &key);
-  tree index_of(unsigned slot, long shift);
-  tree load(const Key &key, tree index);
-  void store(const Key &key, tree index, tree value);
+  const Slot &slot(SlotId id) const { return emitter_.storage.slots()[id]; }
+  tree type_of(SlotId id) const { return emitter_.type_of(slot(id).writer); }
+  Key key_of(SlotId id) const { return {id, emitter_.position.copy_key(slot(id).dims)}; }
+  bool has_lanes(SlotId id) const;
+  const Cell &cell(SlotId id);
+  tree allocate(SlotId id, bool is_transient);
+  tree index_of(SlotId id, long shift);
+  tree element(SlotId id, tree index) const;
+  std::optional<Contiguous> contiguous(SlotId id, tree index);
+  tree lane_index(SlotId id, tree index, unsigned lane);
+  Value load(SlotId id, tree index);
+  std::vector<Write> store(SlotId id, tree index, Value value);
+  Value converted(tree type, const Value &value);
+  void append(const std::vector<Write> &writes);
 
-  const Lifted &lifted_;
-  const Storage &storage_;
+  Emitter &emitter_;
   Builder &builder_;
-  Position &position_;
-  std::vector<bool> carried_;     // By slot: whether it holds a carried variable.
-  std::map<Key, tree> names_;     // The latest value of each slot that is a plain SSA name.
-  std::map<Key, tree> variables_; // The declaration of each other slot.
-  std::map<Key, Pending> pending_;
+  std::vector<tree> buffers_;  // By slot: an array, or null.
+  std::map<Key, Value> names_; // The latest value of each slot that needs no variable.
+  std::map<Key, Cell> cells_;
+  std::map<Key, Element> elements_;
+  std::map<NodeId, tree> starts_; // By Strip: where its current strip begins.
 };
 
 } // namespace cleave

@@ -1,253 +1,280 @@
 #include "emit/steps.h"
 
-#include "analysis/lift/alias.h"
+#include "emit/scalar_copy.h"
 
 namespace cleave {
 
 using Kind = Statement::Kind;
 
-Steps::Steps(const Lifted &lifted, const Storage &storage, const Liberties &liberties,
-             Builder &builder, Inputs &inputs, Position &position, Slots &slots)
-    : lifted_(lifted), storage_(storage), liberties_(liberties), builder_(builder), inputs_(inputs),
-      position_(position), slots_(slots) {
-  for (unsigned leaf = 0; leaf < storage.leaves.size(); leaf++)
-    leaf_of_[storage.leaves[leaf].step] = leaf;
+bool Steps::is_predicated(StepId step) const {
+  const StatementId predicate = emitter_.statement(step).predicate;
+  return predicate != none && !known_true_.count(predicate);
 }
 
-StatementId Steps::predicate_of(const Node &step) const {
-  const StatementId predicate = statement(step).predicate;
-  return known_true_.count(predicate) ? none : predicate;
+Value Steps::input(StepId step, std::size_t index) {
+  const Storage::Link &link = emitter_.storage.input(step, index);
+  if (link.slot != none) {
+    // Once read, it is as good as made here.
+    const auto [at, is_new] = values_.try_emplace({link.producer, position_.lane_copy()});
+    if (is_new)
+      at->second = slots_.read(link.slot);
+    return at->second;
+  }
+  if (link.producer != none)
+    return demand(link.producer);
+  const Statement &invariant = emitter_.nest.statements[emitter_.statement(step).inputs()[index]];
+  const Source &source = emitter_.lifted.sources[invariant.source];
+  return Value::uniform(
+      emitter_.lifted.types[invariant.type],
+      emitter_.inputs.at_entry(source.starts ? gimple_phi_result(source.starts) : source.value));
 }
 
-tree Steps::input(unsigned leaf, unsigned index) {
-  if (const unsigned slot = storage_.wiring[leaf].inputs[index]; slot != none)
-    return slots_.read(slot);
-  const Nest &nest = lifted_.nest;
-  const StatementId id = statement(*storage_.leaves[leaf].step).inputs()[index];
-  const Source &source = lifted_.sources[nest.statements[id].source];
-  return inputs_.at_entry(source.starts ? gimple_phi_result(source.starts) : source.value);
-}
-
-void Steps::publish(unsigned leaf, tree value) {
-  for (const unsigned slot : storage_.wiring[leaf].outputs)
-    slots_.write(slot, value);
-}
-
-const Node *Steps::emit_run(const Node *first, const Node *end) {
-  const StatementId predicate = predicate_of(*first);
-  if (predicate != none) {
-    end = std::find_if(first, end, [&](const Node &node) {
-      return node.kind != Node::Kind::Step || predicate_of(node) != predicate;
+// The scalar that is STEP's predicate in all lanes and copies; null if there is no one such.
+tree Steps::shared_predicate(StepId step, bool in_all_groups) {
+  std::set<tree> seen;
+  const auto look = [&] {
+    position_.for_each_copy(true, [&] {
+      const Value it = predicate(step);
+      seen.insert(it.is_uniform() ? it.trees[0] : NULL_TREE);
     });
-    emit_predicated(first, end);
-    return end;
-  }
-  const unsigned leaf = leaf_of_.at(first);
-  Values operands;
-  for (unsigned i = 0; i < statement(*first).operands.size(); i++)
-    operands.push_back(input(leaf, i));
-  publish(leaf, emit(*first, operands, true));
-  return first + 1;
-}
-
-// Buffers are read before the test and written after it, so every element read has been written.
-void Steps::emit_predicated(const Node *first, const Node *end) {
-  const unsigned base = leaf_of_.at(first);
-  const auto from_run = [&](unsigned leaf, unsigned i) {
-    const unsigned producer = storage_.wiring[leaf].producers[i];
-    return producer != none && producer >= base;
   };
-  std::vector<Values> operands(end - first);
-  for (unsigned step = 0; step < operands.size(); step++)
-    for (unsigned i = 0; i < statement(first[step]).operands.size(); i++)
-      operands[step].push_back(from_run(base + step, i) ? NULL_TREE : input(base + step, i));
-  tree predicate = input(base, statement(*first).operands.size());
+  if (in_all_groups)
+    position_.for_each_copy(false, [&] {
+      values_.clear();
+      look();
+    });
+  else
+    look();
+  return seen.size() == 1 ? *seen.begin() : NULL_TREE;
+}
 
-  constexpr int percent = 100;
-  const long share =
-      std::lround(std::clamp(statement(*first).work.frequency, 0.05, 0.95) * percent);
-  basic_block after = builder_.new_block();
-  edge skipped =
-      builder_.proceed_if(NE_EXPR, predicate, build_zero_cst(TREE_TYPE(predicate)),
-                          profile_probability::guessed_always().apply_scale(share, percent), after);
-  Values results;
-  for (unsigned step = 0; step < operands.size(); step++) {
-    for (unsigned i = 0; i < operands[step].size(); i++)
-      if (from_run(base + step, i))
-        operands[step][i] = results[storage_.wiring[base + step].producers[i] - base];
-    results.push_back(emit(first[step], operands[step], false));
-  }
-  edge done = builder_.join(after);
-  loads_.clear();
+Value Steps::demand(StepId step) {
+  const std::pair key{step, position_.lane_copy()};
+  if (const auto found = values_.find(key); found != values_.end())
+    return found->second;
+  Value made = guarded(step);
+  return values_[key] = std::move(made);
+}
 
-  for (unsigned step = 0; step < results.size(); step++) {
-    if (!results[step])
-      continue;
-    tree type = lifted_.types[statement(first[step]).type];
-    gphi *phi = create_phi_node(make_ssa_name(type), after);
-    add_phi_arg(phi, results[step], done, UNKNOWN_LOCATION);
-    add_phi_arg(phi, build_zero_cst(type), skipped, UNKNOWN_LOCATION);
-    publish(base + step, gimple_phi_result(phi));
+void Steps::demand_in_all_copies(StepId step) {
+  if (emitter_.statement(step).kind == Kind::Store)
+    finish_conflicting_loads(step);
+  position_.for_each_copy(true, [&] { demand(step); });
+}
+
+void Steps::finish_conflicting_loads(StepId store) {
+  const Layout &layout = emitter_.layout;
+  for (StepId id = layout.site(layout.block_of(store)).first_step; id < store; ++id) {
+    const StatementId load = layout.step(id).statement;
+    if (emitter_.statement(id).kind == Kind::Load &&
+        (emitter_.nest.may_conflict(load, layout.step(store).statement) ||
+         emitter_.nest.may_conflict(layout.step(store).statement, load)))
+      demand_in_all_copies(id);
   }
 }
 
-void Steps::under_gate(const Node &node, StatementId gate, const std::function<void()> &body) {
-  const std::vector<Leaf> below = leaves_of(node);
-  const auto gated = std::find_if(below.begin(), below.end(), [&](const Leaf &leaf) {
-    return gate != none && predicate_of(*leaf.step) == gate;
+// Hands the value of STEP to the other blocks that use it.
+void Steps::publish(StepId step) {
+  for (const SlotId slot : emitter_.storage.slot_ids())
+    if (emitter_.storage.slots()[slot].writer == step && emitter_.storage.variable(step) != slot &&
+        emitter_.statement(step).kind != Kind::Init)
+      position_.for_each_copy(true, [&] { slots_.write(slot, demand(step)); });
+}
+
+void Steps::emit_block(NodeId block) {
+  block_count_++;
+  const StepId end = emitter_.layout.site(block).end_step;
+  position_.for_each_copy(false, [&] {
+    values_.clear();
+    for (StepId id = emitter_.layout.site(block).first_step; id < end;) {
+      const Statement &it = emitter_.statement(id);
+      if (tree condition = is_predicated(id) ? shared_predicate(id, false) : NULL_TREE) {
+        id = emit_run(id, end, condition);
+        continue;
+      }
+      if (it.has_effect() || it.accesses_variable())
+        demand_in_all_copies(id);
+      publish(id++);
+    }
   });
-  if (gated == below.end())
-    return body();
-  const unsigned leaf = leaf_of_.at(gated->step);
-  const Storage::Wiring &wiring = storage_.wiring[leaf];
-  if (const unsigned slot = wiring.inputs.back(); slot != none)
-    for (const Node *tile : storage_.slots[slot].tiles)
-      if (!(position_.open_loops() & only(tile->loop)))
-        return body();
-
-  tree predicate = input(leaf, wiring.inputs.size() - 1);
+  accesses_.end_block();
   slots_.flush();
-  basic_block after = builder_.new_block();
-  builder_.proceed_if(NE_EXPR, predicate, build_zero_cst(TREE_TYPE(predicate)),
-                      profile_probability::likely(), after);
-  known_true_.insert(gate);
-  body();
-  known_true_.erase(gate);
-  builder_.join(after);
 }
 
-void Steps::forget_loads() {
-  loads_.clear();
-  hoisted_loads_.clear();
+// Generates the steps from FIRST on that share its predicate, under one test of CONDITION. Returns
+// the first that does not.
+StepId Steps::emit_run(StepId first, StepId end, tree condition) {
+  const StatementId predicate = emitter_.statement(first).predicate;
+  StepId last = first;
+  while (last < end && emitter_.statement(last).predicate == predicate)
+    ++last;
+  const IdRange<StepId> run(first, last);
+  // All that it needs from before it must be there whichever way the test goes.
+  for (StepId id = emitter_.layout.site(emitter_.layout.block_of(first)).first_step; id < first;
+       ++id)
+    if (emitter_.statement(id).kind == Kind::Load &&
+        std::any_of(run.begin(), run.end(),
+                    [&](StepId it) { return emitter_.statement(it).writes(); }))
+      demand_in_all_copies(id);
+  for (const StepId id : run)
+    for (std::size_t i = 0; i < emitter_.statement(id).operands.size(); i++)
+      if (const StepId producer = emitter_.storage.input(id, i).producer;
+          producer == none || producer < first)
+        position_.for_each_copy(true, [&] { input(id, i); });
+  accesses_.flush();
+
+  std::vector<Value *> results;
+  const std::vector<Value> joined =
+      emitter_.values.only_if(condition, emitter_.statement(first).work.frequency, [&] {
+        const auto known = known_true_.insert(predicate);
+        std::vector<Value> made;
+        for (const StepId id : run) {
+          demand_in_all_copies(id);
+          position_.for_each_copy(true, [&] {
+            made.push_back(*results.emplace_back(&values_.at({id, position_.lane_copy()})));
+          });
+        }
+        known_true_.erase(known);
+        return made;
+      });
+  for (std::size_t i = 0; i < results.size(); i++)
+    *results[i] = joined[i];
+  for (const StepId id : run)
+    publish(id);
+  return last;
 }
 
-tree Steps::emit(const Node &step, const Values &operands, bool may_hoist) {
-  const Statement &it = statement(step);
-  const unsigned variable = storage_.wiring[leaf_of_.at(&step)].variable;
-  if (it.source != none && lifted_.sources[it.source].location != UNKNOWN_LOCATION)
-    builder_.begin_line(lifted_.sources[it.source].location);
+// STEP for the current copy, under its predicate.
+Value Steps::guarded(StepId step) {
+  std::vector<Value> operands;
+  for (std::size_t i = 0; i < emitter_.statement(step).operands.size(); i++)
+    operands.push_back(input(step, i));
+  if (!is_predicated(step))
+    return emit(step, operands, nullptr);
+  const Value mask = predicate(step);
+  accesses_.flush();
+  if (!mask.is_uniform())
+    return emit(step, operands, &mask);
+  return emitter_.values.only_if(mask.trees[0], emitter_.statement(step).work.frequency,
+                                 [&] { return std::vector{emit(step, operands, nullptr)}; })[0];
+}
+
+Value Steps::emit(StepId step, const std::vector<Value> &operands, const Value *mask) {
+  const Statement &it = emitter_.statement(step);
+  if (it.source != none && emitter_.source_of(step).location != UNKNOWN_LOCATION)
+    emitter_.builder.begin_line(emitter_.source_of(step).location);
   switch (it.kind) {
   case Kind::Index:
-    return emit_index(it);
+    return emit_index(step);
   case Kind::Compute:
-    if (may_hoist && position_.preheader() &&
-        std::all_of(operands.begin(), operands.end(),
-                    [&](tree x) { return position_.invariant(x); }))
-      return builder_.within(position_.preheader(), [&] { return emit_compute(it, operands); });
-    return emit_compute(it, operands);
+    if (mask)
+      return emit_compute(step, operands, mask);
+    return computed_.get(
+        {emitter_.layout.step(step).statement, trees_of(operands), {position_.lanes()}},
+        [&] { return emit_compute(step, operands, nullptr); });
   case Kind::Load:
-    return emit_load(step, operands);
+    return accesses_.load(step, operands, mask);
   case Kind::Store:
-    // GCC may turn the loop into memset or memcpy, and drop the marks that are in it.
-    if (may_hoist && it.access.affine() && position_.preheader() &&
-        (position_.invariant(operands[0]) || gimple_assign_load_p(SSA_NAME_DEF_STMT(operands[0]))))
-      builder_.mark_line_in(position_.preheader());
-    emit_store(step, operands);
+    accesses_.store(step, operands, mask);
     break;
   case Kind::Init:
   case Kind::Update:
-    slots_.write(variable, operands.empty() ? build_zero_cst(lifted_.types[it.type]) : operands[0]);
+    slots_.write(emitter_.storage.variable(step),
+                 operands.empty() ? Value::uniform(emitter_.type_of(step),
+                                                   build_zero_cst(emitter_.type_of(step)))
+                                  : operands[0]);
     break;
   case Kind::Read:
   case Kind::Final:
-    return slots_.read(variable);
+    return slots_.read(emitter_.storage.variable(step));
   case Kind::Output:
-    outputs_[lifted_.sources[it.source].value] = operands[0];
+    outputs_[emitter_.source_of(step).value] = operands[0].trees[0];
     break;
   case Kind::Invariant:
     gcc_unreachable();
   }
-  return NULL_TREE;
+  return {};
 }
 
-tree Steps::emit_index(const Statement &it) {
-  tree type = lifted_.types[it.type];
-  const Polynomial value = position_.in_this_copy(it.index);
-  if (tree base = lifted_.sources[it.source].value)
-    return builder_.copy(type, builder_.convert(type, position_.address(base, value)));
+Value Steps::emit_index(StepId step) {
+  Builder &builder = emitter_.builder;
+  tree type = emitter_.type_of(step);
+  tree base = emitter_.source_of(step).value;
   tree wrapping = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(type)), 1);
-  return builder_.convert(type, position_.evaluate(value, wrapping));
-}
-
-// A constant may not stand wherever a name does, so each operand gets a name.
-tree Steps::copy_of(const Statement &it, Values operands) {
-  const Source &source = lifted_.sources[it.source];
-  for (std::size_t i = 0; i < operands.size(); i++)
-    if (TREE_CODE(operands[i]) != SSA_NAME)
-      operands[i] = builder_.copy(TREE_TYPE(source.names[i]), unshare_expr(operands[i]));
-  gimple *copy = copy_with(source.stmt, source.names, operands);
-  if (source.speculative)
-    return append_speculatively(builder_, copy);
-  builder_.append(copy);
-  return gimple_get_lhs(copy);
-}
-
-tree Steps::emit_compute(const Statement &it, Values operands) {
-  const Source &source = lifted_.sources[it.source];
-  if (source.stmt)
-    return copy_of(it, operands);
-  tree result = make_ssa_name(lifted_.types[it.type]);
-  operands.resize(3);
-  builder_.append(gimple_build_assign(result, source.code, unshare_expr(operands[0]),
-                                      unshare_expr(operands[1]), unshare_expr(operands[2])));
-  return result;
-}
-
-tree Steps::reference(const Statement &it, const Polynomial &offset) {
-  tree original = reference_of(lifted_.sources[it.source].stmt);
-  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(original));
-  if (get_object_alignment(original) < TYPE_ALIGN(type))
-    type = build_aligned_type(type, get_object_alignment(original));
-  tree alias_type = reference_alias_ptr_type(original);
-  tree made = build2(MEM_REF, type, position_.address(lifted_.objects[it.access.object], offset),
-                     build_int_cst(alias_type, 0));
-  if (tree base = get_base_address(original);
-      TREE_CODE(base) == MEM_REF && MR_DEPENDENCE_CLIQUE(base) == 1) {
-    MR_DEPENDENCE_CLIQUE(made) = 1;
-    MR_DEPENDENCE_BASE(made) = MR_DEPENDENCE_BASE(base);
-  }
-  return made;
-}
-
-tree Steps::emit_load(const Node &step, const Values &operands) {
-  const Statement &it = statement(step);
-  if (!it.access.affine())
-    return copy_of(it, operands);
-  if (const auto store = liberties_.forwarded.find(&step); store != liberties_.forwarded.end())
-    return emit_forwarded_load(step, *store->second);
-  const Polynomial offset = position_.in_this_copy(it.access.offset);
-  const bool hoisted = liberties_.hoisted.count(&step);
-  tree &value = (hoisted ? hoisted_loads_ : loads_)[{it.access.object, offset, it.type}];
-  const auto load = [&] { return builder_.copy(lifted_.types[it.type], reference(it, offset)); };
-  if (!value)
-    value = hoisted ? builder_.within(position_.preheader(), load) : load();
-  return value;
-}
-
-tree Steps::emit_forwarded_load(const Node &step, const Node &store) {
-  const Statement &it = statement(step);
-  tree type = lifted_.types[it.type];
-  tree variable = create_tmp_reg(type, "cleave");
-  position_.in_first_iteration([&] {
-    tree first = builder_.copy(type, reference(it, position_.in_this_copy(it.access.offset)));
-    builder_.append(gimple_build_assign(variable, first));
+  const Polynomial form = emitter_.layout.step(step).bound(emitter_.statement(step).index);
+  const Polynomial first = position_.in_this_copy(form);
+  const Polynomial stride = position_.lane_step(form);
+  const auto scalar = [&](unsigned lane) {
+    const Polynomial value = first + stride * Polynomial(lane);
+    return base ? builder.copy(type, builder.convert(type, position_.address(base, value)))
+                : builder.convert(type, position_.evaluate(value, wrapping));
+  };
+  std::vector<unsigned> copies = position_.copy_key(emitter_.nest.loops_in(form));
+  copies.push_back(block_count_);
+  return computed_.get({emitter_.layout.step(step).statement, {}, copies}, [&] {
+    if (stride == Polynomial())
+      return Value::uniform(type, scalar(0));
+    if (!base && !emitter_.nest.loops_in(stride))
+      if (const std::optional<Value> series = emitter_.operations.series(
+              type, position_.evaluate(first, wrapping),
+              position_.ahead([&] { return position_.evaluate(stride, wrapping); })))
+        return *series;
+    return emitter_.values.by_lane(type, scalar);
   });
-  forwards_[&store].push_back(variable);
-  return builder_.copy(type, variable);
 }
 
-void Steps::emit_store(const Node &step, const Values &operands) {
-  const Statement &it = statement(step);
-  for (tree variable : std::exchange(forwards_[&step], {}))
-    builder_.append(gimple_build_assign(variable, unshare_expr(operands[0])));
-  loads_.clear();
-  if (!it.access.affine()) {
-    copy_of(it, Values(operands.begin() + 1, operands.end()));
-    return;
+Value Steps::emit_compute(StepId step, const std::vector<Value> &operands, const Value *mask) {
+  tree type = emitter_.type_of(step);
+  if (!mask && are_uniform(operands)) {
+    const std::vector<tree> scalars = trees_of(operands);
+    const auto make = [&] { return scalar_copy(emitter_, step, scalars); };
+    const bool is_invariant = position_.is_unconditional() &&
+                              std::all_of(scalars.begin(), scalars.end(),
+                                          [&](tree it) { return position_.is_invariant(it); });
+    return Value::uniform(type, is_invariant ? position_.ahead(make) : make());
   }
-  const Polynomial offset = position_.in_this_copy(it.access.offset);
-  builder_.append(gimple_build_assign(reference(it, offset), unshare_expr(operands[0])));
-  loads_[{it.access.object, offset, it.type}] = operands[0];
+  if (const std::optional<Value> whole =
+          emitter_.operations.compute(emitter_.source_of(step), type, operands, mask))
+    return *whole;
+  return lane_by_lane(emitter_, step, operands, mask,
+                      [&](const std::vector<tree> &scalars, unsigned) {
+                        return scalar_copy(emitter_, step, scalars);
+                      });
+}
+
+void Steps::under_gate(NodeId loop, const Builder::Code &body) {
+  const Layout &layout = emitter_.layout;
+  const LoopId origin = origin_of(layout.node(loop).dim);
+  const StatementId gate = emitter_.nest.loops[origin].gate;
+  if (gate == none || known_true_.count(gate))
+    return body();
+  StepId gated = none;
+  for (const StepId id : layout.steps(loop)) {
+    // A loop that was fused with this one is not behind its gate.
+    if (!(emitter_.nest.chain_set(emitter_.statement(id).loop) & only(origin)))
+      return body();
+    gated = emitter_.statement(id).predicate == gate ? id : gated;
+  }
+  if (gated == none)
+    return body();
+  const Storage::Link &link =
+      emitter_.storage.input(gated, emitter_.statement(gated).operands.size());
+  if (link.producer != none &&
+      (link.producer >= layout.site(loop).first_step || link.slot == none ||
+       (emitter_.storage.slots()[link.slot].dims & ~layout.site(layout.site(loop).parent).open)))
+    return body();
+
+  tree condition = shared_predicate(gated, true);
+  slots_.flush();
+  if (!condition)
+    return body();
+  constexpr double likely = 0.8;
+  emitter_.values.only_if(condition, likely, [&] {
+    const auto known = known_true_.insert(gate);
+    body();
+    known_true_.erase(known);
+    return std::vector<Value>{};
+  });
 }
 
 } // namespace cleave

@@ -1,60 +1,55 @@
-// Generates the statements of a schedule, one step at a time.
+// Generates the blocks of a schedule.
+//
+// A value is computed when it is first needed, so that each copy of a group is finished before the
+// next begins and few registers are live. Only what lanes must do together is done in order: a load
+// is made for all of them before a store that could change it.
 #pragma once
 
+#include "emit/accesses.h"
 #include "emit/slots.h"
-#include "model/schedule/liberties.h"
 
 namespace cleave {
 
 class Steps {
 public:
-  Steps(const Lifted &lifted, const Storage &storage, const Liberties &liberties, Builder &builder,
-        Inputs &inputs, Position &position, Slots &slots);
+  Steps(Emitter &emitter, Slots &slots)
+      : emitter_(emitter), position_(emitter.position), slots_(slots), accesses_(emitter),
+        computed_(emitter.builder) {}
 
-  // Generates the steps from FIRST on that share its predicate, stopping at END or at any other
-  // node. Returns the first node that it did not generate.
-  const Node *emit_run(const Node *first, const Node *end);
+  void emit_block(NodeId block);
+  // Due where a generated loop begins or ends.
+  void change_loop() { accesses_.end_loop(); }
 
-  // Runs BODY under a test of GATE, if that predicate of steps below NODE is known by now.
-  void under_gate(const Node &node, StatementId gate, const std::function<void()> &body);
-
-  // Forgets the loads that could be reused. Due where a generated loop begins or ends.
-  void forget_loads();
+  // Runs BODY under a test of the gate of the source loop behind LOOP, if one test can serve.
+  void under_gate(NodeId loop, const Builder::Code &body);
 
   // The new value for NAME, which the original nest defines for the code after it.
   tree output(tree name) const { return outputs_.at(name); }
 
 private:
-  using Values = std::vector<tree>;
-  using LoadKey = std::tuple<unsigned, Polynomial, unsigned>; // Object, offset and type.
+  bool is_predicated(StepId step) const;
+  Value input(StepId step, std::size_t index);
+  Value predicate(StepId step) { return input(step, emitter_.statement(step).operands.size()); }
+  tree shared_predicate(StepId step, bool in_all_groups);
+  Value demand(StepId step);
+  void demand_in_all_copies(StepId step);
+  void finish_conflicting_loads(StepId store);
+  void publish(StepId step);
+  StepId emit_run(StepId first, StepId end, tree condition);
+  Value guarded(StepId step);
+  Value emit(StepId step, const std::vector<Value> &operands, const Value *mask);
+  Value emit_index(StepId step);
+  Value emit_compute(StepId step, const std::vector<Value> &operands, const Value *mask);
 
-  const Statement &statement(const Node &step) const {
-    return lifted_.nest.statements[step.statement];
-  }
-  StatementId predicate_of(const Node &step) const;
-  tree input(unsigned leaf, unsigned index);
-  void emit_predicated(const Node *first, const Node *end);
-  void publish(unsigned leaf, tree value);
-  tree emit(const Node &step, const Values &operands, bool may_hoist);
-  tree emit_index(const Statement &it);
-  tree emit_compute(const Statement &it, Values operands);
-  tree emit_load(const Node &step, const Values &operands);
-  tree emit_forwarded_load(const Node &step, const Node &store);
-  void emit_store(const Node &step, const Values &operands);
-  tree reference(const Statement &it, const Polynomial &offset);
-  tree copy_of(const Statement &it, Values operands);
-
-  const Lifted &lifted_;
-  const Storage &storage_;
-  const Liberties &liberties_;
-  Builder &builder_;
-  Inputs &inputs_;
+  Emitter &emitter_;
   Position &position_;
   Slots &slots_;
-  std::map<const Node *, unsigned> leaf_of_;
-  std::set<StatementId> known_true_;
-  std::map<LoadKey, tree> loads_, hoisted_loads_;
-  std::map<const Node *, std::vector<tree>> forwards_; // By store: the variables that it also sets.
+  Accesses accesses_;
+  std::map<std::pair<StepId, unsigned>, Value> values_; // By step and copy in lanes.
+  // By statement, and its operands or its copy.
+  Memo<std::tuple<StatementId, std::vector<tree>, std::vector<unsigned>>, Value> computed_;
+  unsigned block_count_ = 0;
+  std::multiset<StatementId> known_true_;
   std::map<tree, tree> outputs_;
 };
 

@@ -1,5 +1,7 @@
 #include "emit/trips.h"
 
+#include "model/domain.h"
+
 namespace cleave {
 namespace {
 
@@ -21,14 +23,41 @@ Trips::Trips(const Region &region) {
   }
 }
 
-void Trips::in_strips(LoopId loop, unsigned width, double guess,
-                      const std::function<void(double)> &emit) {
+double Trips::expected(const Layout &layout, NodeId loop, unsigned width) const {
+  const Node &node = layout.node(loop);
+  double range = trips_[node.dim];
   if (!is_profile_measured())
-    return emit(guess);
-  const double whole = trips_[loop];
-  trips_[loop] = std::clamp<double>(width, fewest_trips, whole);
-  emit(std::max(whole / width, fewest_trips));
-  trips_[loop] = whole;
+    return node.kind == Node::Kind::Strip ? fewest_trips : range;
+  if (const NodeId strip = layout.enclosing(Node::Kind::Strip, node.dim, layout.site(loop).parent);
+      strip != none)
+    range = std::min<double>(range, layout.node(strip).width);
+  return std::max(range / width, fewest_trips);
+}
+
+// GCC's bound on a loop of the source may come from what its body would do beyond it, such as leave
+// an array. So it holds for a new loop only if that runs the body wherever the source's would.
+unsigned long most_iterations(const Nest &nest, const Layout &layout, NodeId id) {
+  const Node &node = layout.node(id);
+  const NodeId parent = layout.site(id).parent;
+  const Loop &source = nest.loops[origin_of(node.dim)];
+  bool is_as_written =
+      source.gate == none && layout.site(parent).open == nest.chain_set(source.parent);
+  for (const Affine &row : bounds_of(nest, origin_of(node.dim))) {
+    const NodeId own = node.kind == Node::Kind::For ? id : parent;
+    const std::vector<Affine> rows = rows_above(nest, layout, own).exact;
+    is_as_written &= std::count(rows.begin(), rows.end(), row) ||
+                     std::count(node.rows.begin(), node.rows.end(), row);
+  }
+  for (const StepId step : layout.steps(id))
+    is_as_written &= layout.step(step).binding.empty();
+
+  const unsigned long most = is_as_written ? source.most_trips : 0;
+  const NodeId strip = layout.enclosing(Node::Kind::Strip, node.dim, parent);
+  if (strip == none)
+    return most;
+  const unsigned long of_strip = most_iterations(nest, layout, strip);
+  const unsigned long width = layout.node(strip).width;
+  return std::min({most ? most : width, of_strip ? of_strip : width, width});
 }
 
 } // namespace cleave

@@ -1,4 +1,4 @@
-// How often the profile is to show each generated loop iterating.
+// What later passes are told of how often each generated loop iterates.
 //
 // GCC vectorizes only hot loops, and under -fprofile-use a loop is hot by its count in the whole
 // program. So the strips and the loops within them must multiply out to what was measured, even for
@@ -8,6 +8,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/lift/region.h"
+#include "model/schedule/layout.h"
 
 namespace cleave {
 
@@ -19,16 +20,16 @@ public:
   // Reads the counts of REGION, which must still be those of the original alone.
   explicit Trips(const Region &region);
 
-  // Of a loop over what is left of LOOP's range in the current strip.
-  double of_loop(LoopId loop) const { return trips_[loop]; }
-
-  // Calls EMIT with the trips of a loop over LOOP's strips of WIDTH, for which a guessed profile is
-  // to show GUESS. Meanwhile LOOP's range is one strip.
-  void in_strips(LoopId loop, unsigned width, double guess,
-                 const std::function<void(double)> &emit);
+  // For the profile, of a loop that takes the range of the node LOOP in steps of WIDTH.
+  double expected(const Layout &layout, NodeId loop, unsigned width) const;
+  // The same for a loop over a few iterations that are left.
+  static constexpr double few = 2;
 
 private:
   std::vector<double> trips_; // By loop.
 };
+
+// A certain bound on the iterations in the range of the node LOOP; 0 if none is known.
+unsigned long most_iterations(const Nest &nest, const Layout &layout, NodeId loop);
 
 } // namespace cleave

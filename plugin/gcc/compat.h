@@ -92,6 +92,26 @@ inline bool converts_vectors(tree_code code, tree to, tree from) {
          supportable_convert_operation(code, to, from, &operation);
 }
 
+// Whether the target can choose between the elements of two vectors by a mask. GCC 15 dropped the
+// comparison's code.
+inline bool selects_by_mask(tree vector) {
+#if GCCPLUGIN_VERSION_MAJOR >= 15
+  return expand_vec_cond_expr_p(vector, truth_type_for(vector));
+#else
+  return expand_vec_cond_expr_p(vector, truth_type_for(vector), SSA_NAME);
+#endif
+}
+
+// A load of VECTOR from ADDRESS in the lanes where MASK is true. From GCC 15 it names what the
+// others get.
+inline gcall *build_masked_load(tree address, tree alias, tree mask, [[maybe_unused]] tree vector) {
+#if GCCPLUGIN_VERSION_MAJOR >= 15
+  return gimple_build_call_internal(IFN_MASK_LOAD, 4, address, alias, mask, build_zero_cst(vector));
+#else
+  return gimple_build_call_internal(IFN_MASK_LOAD, 3, address, alias, mask);
+#endif
+}
+
 // Copies the first COUNT iterations of LOOP to before it. GCC 12 renamed the function.
 inline bool peel_iterations(class loop *loop, unsigned count) {
   auto_sbitmap never_exits(count + 1);

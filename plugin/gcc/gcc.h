@@ -109,6 +109,7 @@
 #include <tree-data-ref.h>
 #include <tree-affine.h>
 #include <tree-hash-traits.h>
+#include <tree-vector-builder.h>
 #include <tree-vectorizer.h>
 #include <gimple-range.h>
 #include <domwalk.h>

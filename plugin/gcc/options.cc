@@ -48,6 +48,7 @@ struct Settings {
   std::set<Pass> disabled;
   std::set<Pass> dumped;
   bool force = false;
+  std::optional<unsigned> seed;
   bool late_builtin = false;
   bool merge_statics = false;
   std::optional<unsigned> transformation_limit;
@@ -144,6 +145,8 @@ bool parse_argument(const Argument &argument) {
     return parse_passes(argument, settings.dumped);
   if (argument.key == "force")
     return parse_flag(argument, settings.force);
+  if (argument.key == "seed")
+    return parse_number(argument, settings.seed.emplace());
   if (argument.key == "late-builtin")
     return parse_flag(argument, settings.late_builtin);
   if (argument.key == "limit")
@@ -153,7 +156,7 @@ bool parse_argument(const Argument &argument) {
   if (const LimitRow *row = row_named(limit_table, argument.key))
     return parse_number(argument, settings.limits[row->limit]);
   error("unknown argument %qs; the arguments are disable, dump, force, late-builtin, limit, "
-        "merge-statics, %s",
+        "merge-statics, seed, %s",
         argument.option.c_str(), names_in(limit_table).c_str());
   return false;
 }
@@ -199,6 +202,7 @@ std::string help_text() {
   text += help_line("late-builtin", "let __builtin_constant_p wait as cleave_constant_p does");
   text += help_line("limit=N", "make only the first N transformations");
   text += help_line("merge-statics", "give private variables that are used together one section");
+  text += help_line("seed=N", "with force, edit loops at random");
   for (const LimitRow &row : limit_table)
     text += help_line(std::string(row.name) + "=N",
                       std::string(row.meaning) + " (" + std::to_string(row.initial) + ")");
@@ -219,6 +223,8 @@ bool pass_enabled(Pass pass, function *fn) {
 }
 
 bool forced() { return settings.force; }
+
+std::optional<unsigned> force_seed() { return settings.seed; }
 
 bool late_builtin() { return settings.late_builtin; }
 

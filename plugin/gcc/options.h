@@ -38,6 +38,8 @@ bool pass_enabled(Pass pass, function *fn);
 
 // Whether to make every legal transformation, profitable or not.
 bool forced();
+// If there is one, `force` edits loops at random.
+std::optional<unsigned> force_seed();
 
 // Whether __builtin_constant_p waits for its answer as long as cleave_constant_p does.
 bool late_builtin();

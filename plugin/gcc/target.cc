@@ -15,7 +15,28 @@ bool has_vector_conversion(tree_code code, tree to, tree from) {
                             : converts_vectors(code, wide_integer, wide_real);
 }
 
+constexpr bool has_operating_system() {
+#if defined TARGET_POSIX_IO
+  return true;
+#else
+  return TARGET_PECOFF;
+#endif
+}
+
 } // namespace
+
+bool is_freestanding() {
+  // The option is not kept for the link, but this one, which it turns off, is.
+  bool is_asked = in_lto_p && optimize >= 2 && !flag_tree_loop_distribute_patterns;
+  for (unsigned i = 0; i < save_decoded_options_count; i++) {
+    const cl_decoded_option &option = save_decoded_options[i];
+    if (option.opt_index == OPT_ffreestanding || option.opt_index == OPT_fhosted)
+      is_asked = (option.opt_index == OPT_ffreestanding) == (option.value != 0);
+  }
+  return is_asked || !has_operating_system();
+}
+
+bool is_microcontroller() { return !has_operating_system() && BITS_PER_WORD <= 32; }
 
 double operation_cycles(rtx_code code, tree type) {
   const machine_mode mode = TYPE_MODE(type);

@@ -5,6 +5,11 @@
 
 namespace cleave {
 
+// Whether the program has no operating system under it, by its target or by -ffreestanding.
+bool is_freestanding();
+// Whether the target is a processor of 32 bits or fewer that is used without one.
+bool is_microcontroller();
+
 // The cycles that operation CODE takes on two values of TYPE, by the target's RTL costs.
 double operation_cycles(rtx_code code, tree type);
 

@@ -1,5 +1,6 @@
 #include "gcc/work.h"
 
+#include "gcc/lanes.h"
 #include "gcc/options.h"
 #include "gcc/target.h"
 
@@ -62,6 +63,8 @@ Work work_of_call(const gcall *call) {
   work.vectorizable = has_vector_call(call);
   const bool instruction = gimple_call_internal_p(call) || work.vectorizable ||
                            is_inexpensive_builtin(gimple_call_fndecl(call));
+  work.in_lanes = lane_function(call) != IFN_LAST;
+  work.may_trap = flag_trapping_math;
   work.slots = instruction ? 1 : call_slots;
   work.latency = instruction ? operation_cycles(MULT, type) : call_slots;
   const combined_fn function = gimple_call_combined_fn(call);
@@ -77,6 +80,7 @@ Work work_of_access(const gimple *stmt) {
   work.slots = 1;
   work.latency = load_latency;
   work.vectorizable &= !contains_bitfld_component_ref_p(reference);
+  work.in_lanes &= work.vectorizable;
   work.maskable = has_masked_access(TREE_TYPE(reference), !gimple_vdef(stmt));
   return work;
 }
@@ -100,6 +104,21 @@ bool only_addresses(tree name, unsigned depth) {
   return true;
 }
 
+// VALUES is the mode of a vector, or of a float if there are none.
+void count_registers(Machine &machine, machine_mode values) {
+  // Where only some registers can hold an address, as on a Cortex-M0, only those can compute.
+  const reg_class bases = base_reg_class(QImode, ADDR_SPACE_GENERIC, MEM, SCRATCH);
+  machine.address_registers = machine.value_registers = 0;
+  for (unsigned i = 0; i < FIRST_PSEUDO_REGISTER; i++) {
+    if (fixed_regs[i])
+      continue;
+    if (TEST_HARD_REG_BIT(reg_class_contents[GENERAL_REGS], i))
+      machine.address_registers += TEST_HARD_REG_BIT(reg_class_contents[bases], i);
+    else if (targetm.hard_regno_mode_ok(i, values))
+      machine.value_registers++;
+  }
+}
+
 } // namespace
 
 Machine current_machine() {
@@ -109,6 +128,9 @@ Machine current_machine() {
     machine.vector_bytes = estimated_poly_value(GET_MODE_SIZE(TYPE_MODE(vector)));
   else if (imagines_vectors())
     machine.vector_bytes = imagined_vector_bytes;
+  machine.lane_bytes = lane_bytes();
+  machine.word_bytes = UNITS_PER_WORD;
+  machine.is_small = is_microcontroller();
   machine.stock_vectorizes =
       flag_tree_loop_vectorize && flag_vect_cost_model != VECT_COST_MODEL_VERY_CHEAP;
   machine.stock_vectorizes_cheaply = flag_tree_loop_vectorize;
@@ -125,17 +147,7 @@ Machine current_machine() {
     machine.vector_load = ratio(unaligned_load, scalar_load);
     machine.vector_store = ratio(unaligned_store, scalar_store);
   }
-  machine.address_registers = machine.value_registers = 0;
-  for (unsigned i = 0; i < FIRST_PSEUDO_REGISTER; i++) {
-    if (fixed_regs[i])
-      continue;
-    if (TEST_HARD_REG_BIT(reg_class_contents[GENERAL_REGS], i))
-      machine.address_registers++;
-    else if (vector && targetm.hard_regno_mode_ok(i, TYPE_MODE(vector)))
-      machine.value_registers++;
-  }
-  if (!machine.value_registers)
-    machine.value_registers = machine.address_registers;
+  count_registers(machine, vector ? TYPE_MODE(vector) : TYPE_MODE(float_type_node));
   machine.line_bytes = std::max(16, param_l1_cache_line_size);
   machine.level1_bytes = param_l1_cache_size * 1024UL;
   machine.level2_bytes = param_l2_cache_size * 1024UL;
@@ -146,6 +158,9 @@ Work idle_work(tree type) {
   Work work;
   work.bytes = work.widest = bytes_of(type);
   work.vectorizable = imagines_vectors() || vector_type_for(type);
+  work.is_truth = is_truth(type);
+  work.is_floating = FLOAT_TYPE_P(type) && !is_soft_float(type);
+  work.in_lanes = lane_vector(type);
   return work;
 }
 
@@ -156,6 +171,9 @@ Work work_of(tree_code code, tree type, tree operand) {
   work.latency = operation_cycles(PLUS, FLOAT_TYPE_P(operand) ? operand : type);
   work.reduction = reduction_class(code, type);
   work.vectorizable = imagines_vectors() || has_vector_operation(code, type, operand, false, false);
+  work.in_lanes = has_lane_operation(code, type, operand, false);
+  work.may_trap =
+      flag_trapping_math && code != COND_EXPR && (FLOAT_TYPE_P(type) || FLOAT_TYPE_P(operand));
   if (code == MULT_EXPR) {
     work.latency = operation_cycles(MULT, type);
     work.contractible = may_fuse_multiply_add(type);
@@ -188,6 +206,14 @@ Work work_of(gimple *stmt) {
     work.vectorizable = has_vector_operation(
         code, TREE_TYPE(result), operand,
         expr_invariant_in_loop_p(gimple_bb(stmt)->loop_father, second), literal);
+  tree first = gimple_assign_rhs1(stmt);
+  if (code == VIEW_CONVERT_EXPR)
+    work.in_lanes =
+        has_lane_operation(code, TREE_TYPE(result), TREE_TYPE(TREE_OPERAND(first, 0)), false);
+  else if (second)
+    work.in_lanes =
+        has_lane_operation(code, TREE_TYPE(result), operand,
+                           expr_invariant_in_loop_p(gimple_bb(stmt)->loop_father, second));
   if (literal && work.busy > 0) {
     // A multiplication by the reciprocal, a shift and a correction.
     work.slots = integer_pow2p(second) ? 2 : 4;

@@ -3,7 +3,6 @@
 
 #include "model/guard/assumptions.h"
 #include "model/dependence/dependence.h"
-#include "model/schedule/schedule.h"
 
 namespace cleave {
 
@@ -13,12 +12,9 @@ std::string describe(const Nest &nest, StatementId statement);
 bool is_certain(const Nest &nest, const Dependence &dependence);
 // "the load of 'a[i - 1]' at line 8 depends on the store to 'a[i]' at line 7".
 std::string describe(const Nest &nest, const Dependence &dependence);
-// What SCHEDULE does that the source does not, as phrases; none if it keeps the order.
-std::vector<std::string> describe_changes(const Nest &nest, const Node &schedule);
 
 std::string dump(const Nest &nest);
 std::string dump(const Nest &nest, const Dependences &dependences);
-std::string dump(const Nest &nest, const Node &schedule);
 std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard);
 
 // NUMBER with one decimal.

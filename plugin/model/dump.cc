@@ -51,25 +51,6 @@ std::string dump_extent(const Nest &nest, const Extent &extent) {
   return line;
 }
 
-void dump_node(const Nest &nest, const Node &node, const std::string &indent, std::string &out) {
-  if (node.kind == Node::Kind::Step) {
-    out += " " + statement_name(node.statement);
-    return;
-  }
-  out += "\n" + indent;
-  if (node.kind == Node::Kind::Split)
-    out += "split at " + text(nest, node.condition) + " >= 0";
-  else if (node.kind == Node::Kind::Tile)
-    out += "tile " + loop_name(node.loop) + " by " + std::to_string(node.width);
-  else if (node.kind == Node::Kind::Loop)
-    out += "loop " + loop_name(node.loop) + (node.unrolled ? " unrolled" : "") +
-           (node.vector ? " vector" : "");
-  out += " {";
-  for (const Node &child : node.children)
-    dump_node(nest, child, indent + "  ", out);
-  out += " }";
-}
-
 } // namespace
 
 std::string dump(const Nest &nest) {
@@ -113,12 +94,6 @@ std::string dump(const Nest &nest, const Dependences &dependences) {
     out += it.test ? std::string(" by ") + it.test + "\n" : "\n";
   }
   return out;
-}
-
-std::string dump(const Nest &nest, const Node &schedule) {
-  std::string out = "Schedule:";
-  dump_node(nest, schedule, "  ", out);
-  return out + "\n";
 }
 
 std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard) {

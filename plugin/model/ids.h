@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <type_traits>
 
 namespace cleave {
@@ -42,9 +43,19 @@ template <typename IdType> class IdRange {
 public:
   class Iterator {
   public:
+    using iterator_category = std::input_iterator_tag;
+    using value_type = IdType;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const IdType *;
+    using reference = IdType;
+
     explicit Iterator(IdType id) : id_(id) {}
     IdType operator*() const { return id_; }
-    void operator++() { ++id_; }
+    Iterator &operator++() {
+      ++id_;
+      return *this;
+    }
+    bool operator==(const Iterator &other) const { return id_ == other.id_; }
     bool operator!=(const Iterator &other) const { return id_ != other.id_; }
 
   private:

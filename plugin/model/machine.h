@@ -5,6 +5,9 @@ namespace cleave {
 
 struct Machine {
   unsigned vector_bytes = 0; // 0 without a vector unit, or if the user turned the vectorizer off.
+  unsigned lane_bytes = 0;   // Of the vectors that cleave emits itself; 0 if it emits none.
+  unsigned word_bytes = 8;
+  bool is_small = false;           // A microcontroller: no cache, small sizes, and code is dear.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.
   unsigned most_alias_checks = 10; // That GCC would test before doing so.
   // Failing that, it would where no test for overlap is needed and, unless the second of these is
@@ -18,7 +21,7 @@ struct Machine {
   double vector_load = 1;          // Cost of one unaligned vector load, where a scalar one is 1.
   double vector_store = 1;
   unsigned address_registers = 16;
-  unsigned value_registers = 16;
+  unsigned value_registers = 16; // For vectors and floating point; 0 if there are none.
   unsigned line_bytes = 64;
   unsigned long level1_bytes = 32 << 10;
   unsigned long level2_bytes = 512 << 10;

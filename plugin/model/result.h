@@ -9,7 +9,6 @@
 namespace cleave {
 
 struct Refusal {
-  Refusal(std::string reason = "") : reason(std::move(reason)) {}
   Refusal(const char *id, std::string reason) : id(id), reason(std::move(reason)) {}
 
   const char *id = nullptr; // Its entry in the table of remarks, which tools go by.

@@ -69,10 +69,13 @@ def choose_options(
     stock = [level, f"-ffp-contract={'fast' if dialect.fused else 'off'}"]
     stock += [flag for flag, chance in chances.items() if rng.random() < chance]
     stock += [*choose_features(rng, dialect, features), *dialect.flags]
-    # The seed steers the edits that `force` picks. The sections tell who uses each symbol.
-    stock += [f"-frandom-seed={seed}", "-ffunction-sections", *WARNING_FLAGS]
+    # The sections tell who uses each symbol.
+    stock += ["-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0
     load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, SHOW_CHANGES]
+    # Half of all programs get random edits, and a quarter the planner's at any cost.
+    if seed % 2:
+        load.append(f"-fplugin-arg-cleave-seed={seed}")
     if rng.random() < MERGE_CHANCE:
         stock.append("-fdata-sections")
         load.append("-fplugin-arg-cleave-merge-statics")

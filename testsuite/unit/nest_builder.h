@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/simplify/overlap.h"
-#include "model/schedule/schedule.h"
 
 namespace cleave {
 
@@ -25,21 +24,34 @@ public:
 
   // Opens a loop inside the current one, and returns its counter.
   Polynomial loop(const Polynomial &lower, const Polynomial &upper) {
-    Loop made;
-    made.parent = current_;
-    made.depth = nest.chain(current_).size();
-    made.counter = nest.symbols.size();
+    current_ = nest.add_loop(current_);
+    Loop &made = nest.loops[current_];
     made.lower = *lower.as_affine();
     made.upper = *upper.as_affine();
-    current_ = nest.loops.size();
-    nest.loops.push_back(made);
-    Symbol symbol;
-    symbol.kind = Symbol::Kind::Counter;
-    symbol.name = "i" + std::to_string(current_);
-    symbol.loop = current_;
-    nest.symbols.push_back(symbol);
     return Polynomial::variable(made.counter);
   }
+  void end_loop() { current_ = nest.loops[current_].parent; }
+
+  // An operation on floats that takes three cycles.
+  StatementId compute(std::vector<StatementId> operands) {
+    const StatementId id = add(Statement::Kind::Compute, std::move(operands));
+    nest.statements[id].work.slots = 1;
+    nest.statements[id].work.latency = 3;
+    return id;
+  }
+
+  // Starts a variable for the next loop to carry.
+  CarriedId init(std::vector<StatementId> operands = {}) {
+    const CarriedId variable(nest.variables++);
+    carriers_.emplace_back(nest.loops.size());
+    use(Statement::Kind::Init, variable, std::move(operands));
+    return variable;
+  }
+  StatementId read(CarriedId variable) { return use(Statement::Kind::Read, variable, {}); }
+  StatementId update(CarriedId variable, StatementId value) {
+    return use(Statement::Kind::Update, variable, {value});
+  }
+  StatementId final(CarriedId variable) { return use(Statement::Kind::Final, variable, {}); }
 
   StatementId load(unsigned object, const Polynomial &index) {
     return access(Statement::Kind::Load, object, index, {});
@@ -60,30 +72,38 @@ public:
   Assumptions assumptions;
 
 private:
-  StatementId access(Statement::Kind kind, unsigned object, const Polynomial &index,
-                     std::vector<StatementId> operands) {
-    Statement statement;
+  StatementId add(Statement::Kind kind, std::vector<StatementId> operands) {
+    Statement &statement = nest.statements.emplace_back();
     statement.kind = kind;
     statement.loop = current_;
     statement.operands = std::move(operands);
-    statement.type = 0;
-    statement.access.object = object;
+    statement.type = TypeId(0);
+    statement.work.in_lanes = statement.work.is_floating = true;
+    return StatementId(nest.statements.size() - 1);
+  }
+
+  StatementId use(Statement::Kind kind, CarriedId variable, std::vector<StatementId> operands) {
+    const StatementId id = add(kind, std::move(operands));
+    nest.statements[id].variable = variable;
+    nest.statements[id].carrier = carriers_[variable];
+    return id;
+  }
+
+  StatementId access(Statement::Kind kind, unsigned object, const Polynomial &index,
+                     std::vector<StatementId> operands) {
+    const StatementId id = add(kind, std::move(operands));
+    Statement &statement = nest.statements[id];
+    statement.work.slots = 1;
+    statement.access.object = ObjectId(object);
     statement.access.offset = index * Polynomial(element);
     statement.access.size = element;
-    statement.access.id = accesses_++;
-    nest.statements.push_back(statement);
-    return nest.statements.size() - 1;
+    statement.access.id = AccessId(accesses_++);
+    return id;
   }
 
   LoopId current_ = none;
   unsigned accesses_ = 0;
+  std::vector<LoopId> carriers_; // By variable.
 };
-
-inline Node loop_over(LoopId loop, const std::vector<StatementId> &statements) {
-  Node node = make_loop(loop, {});
-  for (const StatementId id : statements)
-    node.children.push_back(make_step(id));
-  return node;
-}
 
 } // namespace cleave

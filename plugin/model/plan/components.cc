@@ -7,54 +7,64 @@ namespace {
 
 using Edge = Components::Edge;
 
-// The dependences between the children of LOOP.
-std::vector<Edge> child_edges(const Context &context, const Node &loop, LoopSet open,
-                              bool may_delay) {
-  const Nest &nest = context.nest;
-  std::vector<unsigned> child_of(nest.statements.size(), none);
-  for (unsigned child = 0; child < loop.children.size(); child++)
-    for (const Leaf &leaf : leaves_of(loop.children[child]))
-      child_of[leaf.statement()] = child;
+// By statement, the item of LOOP that holds it or none; and the number of items.
+std::pair<std::vector<unsigned>, unsigned> number_items(const Nest &nest, const Layout &layout,
+                                                        NodeId loop) {
+  std::vector<unsigned> item_of(nest.statements.size(), none);
+  unsigned count = 0;
+  for (const NodeId child : layout.children(loop)) {
+    const bool is_block = layout.node(child).kind == Node::Kind::Block;
+    for (const StepId step : layout.steps(child))
+      item_of[layout.step(step).statement] = is_block ? count++ : count;
+    count += !is_block;
+  }
+  return {item_of, count};
+}
 
+std::vector<Edge> item_edges(const Context &context, const Layout &layout, NodeId loop,
+                             const std::vector<unsigned> &item_of, bool may_delay) {
+  const Nest &nest = context.view();
+  const DimId dim = layout.node(loop).dim;
   std::vector<Edge> edges;
   const auto add = [&](StatementId from, StatementId to, const Dependence *dependence) {
-    if (child_of[from] != none && child_of[to] != none)
-      edges.push_back({child_of[from], child_of[to], dependence});
+    if (item_of[from] != none && item_of[to] != none)
+      edges.push_back({item_of[from], item_of[to], dependence});
   };
-  for (StatementId id = 0; id < nest.statements.size(); id++)
+  for (const StatementId id : nest.statement_ids())
     for (const StatementId input : nest.statements[id].inputs())
       add(input, id, nullptr);
-  for (const Dependence &dependence : context.dependences) {
+  const DimSet serial = layout.site(loop).open & ~layout.site(loop).jammed & ~only(dim);
+  for (const Dependence &dependence : context.dependences(layout, loop)) {
     const bool lifted_by_delay = may_delay && dependence.kind == Dependence::Kind::Anti &&
-                                 nest.statements[dependence.source].carrier == loop.loop;
-    if (active(dependence, open) && !lifted_by_delay)
+                                 nest.statements[dependence.source].carrier == origin_of(dim);
+    if (is_active(dependence, serial) && !lifted_by_delay)
       add(dependence.source, dependence.sink, &dependence);
   }
   return edges;
 }
 
 // Tarjan's search, against the edges: it completes a component after all that lead to it.
-class Search {
+class Tarjan {
 public:
-  Search(unsigned count, const std::vector<Edge> &edges, Components &found)
+  Tarjan(unsigned count, const std::vector<Edge> &edges, Components &found)
       : before_(count), number_(count, none), found_(found) {
     found.of.assign(count, none);
     for (const Edge &edge : edges)
       before_[edge.to].push_back(edge.from);
     for (std::vector<unsigned> &list : before_)
       std::sort(list.begin(), list.end());
-    for (unsigned child = 0; child < count; child++)
-      if (number_[child] == none)
-        visit(child);
+    for (unsigned item = 0; item < count; item++)
+      if (number_[item] == none)
+        visit(item);
   }
 
 private:
-  // Returns the least position on the stack that CHILD can reach.
-  unsigned visit(unsigned child) {
-    const unsigned position = number_[child] = stack_.size();
+  // Returns the least position on the stack that ITEM can reach.
+  unsigned visit(unsigned item) {
+    const unsigned position = number_[item] = stack_.size();
     unsigned low = position;
-    stack_.push_back(child);
-    for (const unsigned other : before_[child])
+    stack_.push_back(item);
+    for (const unsigned other : before_[item])
       if (found_.of[other] == none)
         low = std::min(low, number_[other] == none ? visit(other) : number_[other]);
     if (low == position) {
@@ -75,10 +85,12 @@ private:
 
 } // namespace
 
-Components find_components(const Context &context, const Node &loop, LoopSet open, bool may_delay) {
-  const std::vector<Edge> edges = child_edges(context, loop, open, may_delay);
+Components find_components(const Context &context, const Layout &layout, NodeId loop,
+                           bool may_delay) {
+  const auto [item_of, count] = number_items(context.nest(), layout, loop);
+  const std::vector<Edge> edges = item_edges(context, layout, loop, item_of, may_delay);
   Components components;
-  const Search search(loop.children.size(), edges, components);
+  const Tarjan search(count, edges, components);
   for (const Edge &edge : edges) {
     const Edge between{components.of[edge.from], components.of[edge.to], edge.dependence};
     (between.from == between.to ? components.inside : components.edges).push_back(between);

@@ -1,29 +1,82 @@
-// What the planner and the cost model read about one nest.
+// What the planner and the cost model read about one nest, in terms of dimensions.
+//
+// Fusion and skewing change how counters are bound, and so need a new context. Every other edit
+// only rearranges the dimensions, and keeps it.
 #pragma once
 
 #include "model/dependence/dependence.h"
 #include "model/machine.h"
-#include "model/schedule/storage.h"
+#include "model/schedule/layout.h"
 
 namespace cleave {
 
-struct Context {
-  Context(const Nest &nest, Dependences dependences, const Machine &machine);
+// Accesses to one object that move in step.
+struct Stream {
+  struct Motion {
+    DimId dim;
+    std::optional<long> bytes; // In one iteration; empty if it is known only at run time.
+    unsigned pitch;            // Equal for equal distances.
+  };
+  std::vector<Motion> motions;
+  DimSet dims = 0;
+  double size = 0;
+  double rows =
+      1; // Distinct places at which it is accessed in one iteration, a line or more apart.
+  bool is_written = false;
 
-  const Nest &nest;
-  // Those through memory and carried variables. The others follow from each statement's inputs.
-  Dependences dependences;
-  Machine machine;
-  std::vector<double> trips;   // By loop: the iterations expected of one run.
-  std::vector<LoopSet> varies; // By statement: the loops that can change its value.
+  // Zero for a dimension that does not move it.
+  std::optional<long> stride(DimId dim) const;
 };
 
-// Whether DEPENDENCE can hold between instances that agree on the counters of OPEN.
-inline bool active(const Dependence &dependence, LoopSet open) {
+class Context {
+public:
+  // For the nest as written. PIECES are its dependences, or those within each piece of a split
+  // range.
+  Context(const Nest &nest, std::vector<Dependences> pieces, const Machine &machine);
+  // For LAYOUT, whose loops are serial and have one bound at each end. Empty if LIMIT is reached.
+  static std::optional<Context> rebound(const Context &source, const Layout &layout,
+                                        SolverLimit &limit);
+
+  const Nest &nest() const { return *nest_; }
+  // The nest as it would have been written with the dimensions for its counters.
+  const Nest &view() const { return view_ ? *view_ : *nest_; }
+  const Machine &machine() const { return machine_; }
+
+  // Those through memory and carried variables, among the steps of the piece that holds PLACE.
+  const Dependences &dependences(const Layout &layout, NodeId place) const;
+  // The distance of DEPENDENCE in DIM, if that is a constant.
+  std::optional<long> distance(const Dependence &dependence, DimId dim) const;
+
+  // The dimensions that can change the value of STATEMENT.
+  DimSet varies(StatementId statement) const { return varies_[statement]; }
+  const std::vector<Stream> &streams() const { return streams_; }
+  // The number of the stream of STATEMENT; none unless it is an affine access.
+  unsigned stream_of(StatementId statement) const { return stream_of_[statement]; }
+  std::optional<long> stride(StatementId statement, DimId dim) const;
+  // The share of its loop's iterations in which STATEMENT runs, once the loop's gate is passed; and
+  // the share of its runs in which the gate of DIM's loop is.
+  double share(StatementId statement) const;
+  double gate_share(DimId dim) const { return gate_shares_[dim]; }
+
+private:
+  void analyse();
+  void find_varying();
+  void find_streams();
+  void find_gate_shares();
+
+  const Nest *nest_;
+  std::shared_ptr<const Nest> view_;
+  std::vector<Dependences> pieces_;
+  Machine machine_;
+  std::vector<DimSet> varies_;
+  std::vector<Stream> streams_;
+  std::vector<unsigned> stream_of_;
+  std::vector<double> gate_shares_;
+};
+
+// Whether DEPENDENCE can hold between instances that agree in the dimensions OPEN.
+inline bool is_active(const Dependence &dependence, DimSet open) {
   return !((dependence.less ^ dependence.greater) & open);
 }
-
-// The first dependence that, by its directions, STORAGE's schedule may break; null if none.
-const Dependence *broken_dependence(const Context &context, const Storage &storage);
 
 } // namespace cleave

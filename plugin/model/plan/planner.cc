@@ -4,231 +4,239 @@
 #include <cmath>
 
 #include "model/describe.h"
-#include "model/plan/body.h"
-#include "model/plan/cost.h"
-#include "model/plan/iteration.h"
-#include "model/plan/restructure.h"
-#include "model/plan/stock.h"
+#include "model/plan/explain.h"
+#include "model/plan/force.h"
+#include "model/plan/grouping.h"
+#include "model/plan/moves.h"
+#include "model/plan/starts.h"
+#include "model/plan/tuning.h"
 
 namespace cleave {
 namespace {
 
-// A plan must promise this much, since the model is rough and the code grows.
-constexpr double least_speed_up = 1.2;
-// Cycles that a guard takes, and that each of its tests for overlap adds, on a processor that
-// starts `wide_issue` instructions in a cycle. A narrower one takes longer in proportion.
-constexpr double guard_cycles = 4;
-constexpr double overlap_check_cycles = 2;
-constexpr double wide_issue = 4;
-
-// The child of the root that holds the nest; the others are steps before and after it.
-Node &nest_in(Node &schedule) {
-  return *std::find_if(schedule.children.begin(), schedule.children.end(),
-                       [](const Node &node) { return node.kind != Node::Kind::Step; });
-}
-
-void find_tiled(const Node &node, LoopSet &loops) {
-  if ((node.kind == Node::Kind::Tile && !node.unrolled) || node.vector)
-    loops |= only(node.loop);
-  for (const Node &child : node.children)
-    find_tiled(child, loops);
+// SKETCH after CHANGES, which were made to the same loops when those stood OFFSET nodes earlier.
+Sketch replayed(const Nest &nest, Sketch sketch, const std::vector<Change> &changes,
+                unsigned offset) {
+  for (const Change &change : changes)
+    sketch = sketch.then(nest, {NodeId(change.edit.place + offset), change.edit.action});
+  return sketch;
 }
 
 class Planner {
 public:
   Planner(const Context &context, const PlanOptions &options)
-      : context_(context), nest_(context.nest), options_(options),
-        original_(original_schedule(nest_)), storage_(*assign_storage(nest_, original_)) {}
+      : context_(context), nest_(context.nest()), options_(options),
+        machine_(context.machine()), terms_{scenarios_for(context)},
+        stock_(context, terms_.scenarios, options.simplified, options.overlap_checks),
+        source_{std::make_shared<const Layout>(source_schedule(nest_)), {}} {
+    const double written = stock_.source_instructions();
+    terms_.stock_cycles = stock_.best().cycles;
+    terms_.most_instructions = machine_.is_small && !options.force
+                                   ? written * tuning::most_growth_on_microcontroller
+                                   : written * tuning::most_growth + tuning::free_instructions;
+    terms_.buffer_bytes = options.buffer_bytes;
+    terms_.frame_bytes = options.frame_bytes;
+    terms_.log = options.log;
+  }
 
   Result<Plan> run() {
-    if (!options_.force && !options_.worthwhile &&
-        stock_vectorizes(context_, options_.overlap_checks) && works_after_its_test(nest_))
-      return Refusal{
-          "its exit test comes before its work, which only GCC's vectorizer can turn round"};
-    Search search(context_, options_.stack_bytes, false);
-    if (!options_.keep_order)
-      restructure(search, nest_in(search.schedule()), 0);
-    double cycles = search.price();
-    Plan plan{search.schedule(), std::vector<unsigned>(nest_.loops.size())};
-    const bool split = !options_.keep_order && try_splits(plan.schedule, cycles);
-    const double speed_up = stock_cycles(context_) / (cycles + guard_cost());
-
-    if (!options_.force && !options_.simplified && gcc_makes_same_split(plan.schedule))
-      return Refusal{"GCC's own loop distribution makes the same split"};
-    if (options_.force && !split && !changes_outer_loop(plan.schedule) && !options_.keep_order) {
-      Search eager(context_, options_.stack_bytes, true);
-      restructure(eager, nest_in(eager.schedule()), 0);
-      eager.price();
-      plan.schedule = eager.schedule();
-    }
-    const bool pays = options_.force || speed_up >= least_speed_up;
-    const bool changed = changes_outer_loop(plan.schedule) || frees_vectorizer();
-    if (!options_.worthwhile && !(changed && pays))
-      return explain(search, changed ? cycles : search.best_rejected());
-    if (!options_.force && !options_.worthwhile)
-      find_fewest_trips(plan, split);
-    return plan;
+    if (options_.keep_order)
+      return in_source_order();
+    if (options_.force && options_.seed)
+      return at_random();
+    log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
+        " cycles\nCandidates:\n");
+    starts_ = other_starts(context_, source_);
+    Candidate best = search_all(terms_, &setbacks_);
+    if (options_.force)
+      return forced(std::move(best));
+    if (best && is_change(best) && pays(best))
+      return admitted(best);
+    if (options_.worthwhile)
+      return best && !is_outer_change(best) && pays(best) ? unguarded(best) : in_source_order();
+    return refusal(best);
   }
 
 private:
-  double guard_cost() const {
-    return (guard_cycles + overlap_check_cycles * options_.overlap_checks) *
-           std::max(1.0, wide_issue / context_.machine.issue_width);
+  void log(const std::string &text) const {
+    if (options_.log)
+      *options_.log += text;
   }
 
-  bool too_many_checks() const {
-    return options_.overlap_checks > context_.machine.most_alias_checks;
+  // The best candidate from any start. SETBACKS gets those met from the source's.
+  Candidate search_all(Terms terms, Setbacks *setbacks) const {
+    terms.effort = tuning::most_steps_priced;
+    Search search(context_, terms);
+    Candidate best = improve(search, search.price(source_));
+    if (setbacks)
+      *setbacks = search.setbacks();
+    for (const Start &start : starts_) {
+      terms.effort = tuning::most_steps_priced / 2;
+      Search other(start.context, terms);
+      Candidate rival = improve(other, other.price(start.sketch));
+      if (options_.force && rival)
+        return rival;
+      other.offer(best, std::move(rival));
+    }
+    return best;
   }
 
-  // Whether the guard or the simpler model alone lets GCC vectorize a loop that it would like to.
-  bool frees_vectorizer() const {
-    return nest_.loops.size() == 1 &&
-           (options_.simplified || (context_.machine.stock_vectorizes && too_many_checks()));
+  double guard_cycles() const {
+    return (tuning::guard_cycles + tuning::overlap_check_cycles * options_.overlap_checks) *
+           std::max(1.0, tuning::guard_issue_width / machine_.issue_width);
   }
-
-  double stock_cycles(const Context &context) {
-    return estimate_stock_cycles(context, original_, storage_,
-                                 !options_.simplified &&
-                                     stock_vectorizes(context, options_.overlap_checks));
+  double speed_up(double cycles, std::size_t scenario = 0) const {
+    return terms_.stock_cycles[scenario] / (cycles + guard_cycles());
   }
-
-  // GCC sets a recurrence through memory apart from the rest of a loop, provided that the two
-  // share no value and no element.
-  bool gcc_makes_same_split(Node &schedule) const {
-    const Node &tile = nest_in(schedule);
-    if (!context_.machine.stock_distributes || nest_.loops.size() != 1 || nest_.variables ||
-        tile.kind != Node::Kind::Tile || tile.children.size() != 2 ||
-        tile.children[0].vector == tile.children[1].vector)
-      return false;
-    for (const Node &first : tile.children[0].children)
-      for (const Node &second : tile.children[1].children) {
-        const Statement &a = nest_.statements[first.statement];
-        const Statement &b = nest_.statements[second.statement];
-        const std::vector<StatementId> inputs = b.inputs();
-        if (std::count(inputs.begin(), inputs.end(), first.statement) ||
-            (a.accesses_memory() && b.accesses_memory() &&
-             (!a.access.affine() || !b.access.affine() ||
-              (a.access.object == b.access.object && a.access.offset == b.access.offset))))
-          return false;
-      }
-    return true;
+  // The number of the scenario of KIND, or none.
+  unsigned scenario(Scenario::Kind kind) const {
+    for (unsigned i = 0; i < terms_.scenarios.size(); i++)
+      if (terms_.scenarios[i].kind == kind)
+        return i;
+    return none;
   }
 
   // A plan that leaves the outermost loop as it is is better made for the loops inside, whose
-  // guards assume less.
-  bool changes_outer_loop(Node &schedule) const {
-    return nest_.loops.size() == 1 ? !describe_changes(nest_, schedule).empty()
-                                   : nest_in(schedule).kind != Node::Kind::Loop;
+  // guards assume less. Those could not be fused, though.
+  bool is_outer_change(const Candidate &candidate) const {
+    const std::vector<Change> &changes = candidate.sketch.changes;
+    return std::any_of(changes.begin(), changes.end(), [&](const Change &it) {
+      return nest_.loops[origin_of(it.dim)].parent == none ||
+             std::holds_alternative<edit::Fuse>(it.edit.action);
+    });
   }
 
-  // The best schedule for the iterations in which ROW is nonnegative. Adds half its cycles to SUM.
-  Node plan_range(const Affine &row, double &sum) const {
-    const Context part(nest_, find_dependences(nest_, {row}, *options_.solver), context_.machine);
-    Search search(part, options_.stack_bytes / 2, false);
-    restructure(search, nest_in(search.schedule()), 0);
-    sum += search.price() / 2;
-    return nest_in(search.schedule());
+  // Leaving a loop to GCC's vectorizer changes nothing, unless only the new version is fit for it.
+  bool is_change(const Candidate &candidate) const {
+    const std::vector<Change> &changes = candidate.sketch.changes;
+    const auto *group =
+        changes.size() == 1 ? std::get_if<edit::Group>(&changes[0].edit.action) : nullptr;
+    const bool only_delegates = group && group->grouping.mode == Grouping::Mode::Delegated;
+    return is_outer_change(candidate) && !(only_delegates && stock_.uses<edit::Group>());
   }
 
-  // Splits the range of a single loop where two accesses cross, or around the one iteration in
-  // which they meet, if that makes SCHEDULE cheaper than CYCLES.
-  bool try_splits(Node &schedule, double &cycles) {
-    const auto &all = context_.dependences;
-    const auto found = std::find_if(all.begin(), all.end(),
-                                    [](const Dependence &it) { return it.split && it.carried(); });
-    if (nest_.loops.size() != 1 || found == all.end())
+  bool pays(const Candidate &candidate) const {
+    const double least =
+        machine_.is_small ? tuning::least_speed_up_on_microcontroller : tuning::least_speed_up;
+    const double saved = (terms_.stock_cycles[0] - candidate.cycles[0]) * options_.runs;
+    const unsigned rare = scenario(Scenario::Kind::Rare);
+    return speed_up(candidate.cycles[0]) >= least &&
+           saved >= tuning::cycles_for_an_instruction * candidate.estimate->instructions() &&
+           (rare == none || speed_up(candidate.cycles[rare], rare) >= tuning::worst_speed_up);
+  }
+
+  Plan unguarded(const Candidate &candidate) const {
+    return {candidate.sketch, std::vector<unsigned>(nest_.loops.size(), 1), std::nullopt,
+            speed_up(candidate.cycles[0]), candidate.stack_bytes};
+  }
+
+  Plan admitted(const Candidate &best) const {
+    Plan plan = unguarded(best);
+    // A version without checks wins at any size.
+    if (!options_.worthwhile)
+      plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
+                              .fewest_trips(terms_.scenarios[0].sizes);
+    if (const unsigned large = scenario(Scenario::Kind::Large); large != none)
+      provide_for_large_sizes(plan, best, large);
+    return plan;
+  }
+
+  // Gives sizes that outgrow the caches a plan of their own, or leaves them to the original.
+  void provide_for_large_sizes(Plan &plan, const Candidate &best, unsigned large) const {
+    const double gain = speed_up(best.cycles[large], large);
+    const bool fades =
+        gain < tuning::worst_speed_up ||
+        best.estimate->share_of_misses(terms_.scenarios[large].sizes) > tuning::memory_bound;
+    if (!fades)
+      return;
+    log("Candidates for large sizes:\n");
+    Terms terms = terms_;
+    for (unsigned i = 0; i < terms.scenarios.size(); i++)
+      terms.scenarios[i].weight = i == large;
+    const Candidate other = search_all(terms, nullptr);
+    const double bar = std::min(best.cycles[large], terms_.stock_cycles[large]);
+    if (other && other.cycles[large] * tuning::least_speed_up_of_choice <= bar)
+      if (const std::optional<Volume> volume =
+              crossover(context_, *best.estimate, *other.estimate, 1))
+        if (choose(plan, *volume, best, other))
+          return;
+    if (gain < tuning::worst_speed_up)
+      plan.most_volume = crossover(context_, *best.estimate, *stock_.best().estimate, 1);
+  }
+
+  // Makes PLAN run SMALL below VOLUME, and LARGE from there on.
+  bool choose(Plan &plan, const Volume &volume, const Candidate &small,
+              const Candidate &large) const {
+    const std::vector<NodeId> roots = Span::of(*source_.layout, root_node).loops(*source_.layout);
+    if (roots.size() != 1)
       return false;
-    const bool peel = found->split->kind == SplitPoint::Kind::Peel;
-    const Affine ahead = found->split->at - Affine::variable(nest_.loops[0].counter, peel ? 1 : 2);
-    const Affine first = peel ? ahead - Affine(1) : ahead;
-    double sum = guard_cycles * 4;
-    Node head = plan_range(first, sum);
-    Node tail = plan_range(-ahead - Affine(1), sum);
-    if (!options_.force && sum * least_speed_up > cycles)
-      return false;
-    if (peel)
-      tail = make_split(ahead, make_loop(0, nest_in(original_).children), std::move(tail));
-    nest_in(schedule) = make_split(first, std::move(head), std::move(tail));
-    cycles = sum;
+    // Each side is a Sequence that holds a copy of the loop.
+    const unsigned nodes = source_.layout->site(roots[0]).end - roots[0];
+    Sketch sketch = source_.then(nest_, {roots[0], edit::Choose{volume.factors, volume.limit}});
+    sketch = replayed(nest_, sketch, large.sketch.changes, nodes + 3);
+    plan.sketch = replayed(nest_, sketch, small.sketch.changes, 2);
+    plan.stack_bytes = std::max(small.stack_bytes, large.stack_bytes);
     return true;
   }
 
-  void find_fewest_trips(Plan &plan, bool split) {
-    constexpr unsigned fewest_for_split = 24;
-    if (split) {
-      plan.fewest_trips[0] = fewest_for_split;
-      return;
-    }
-    LoopSet loops = 0;
-    find_tiled(plan.schedule, loops);
-    Node schedule = plan.schedule;
-    const Storage storage = *assign_storage(nest_, schedule);
-    for (LoopId loop = 0; loop < nest_.loops.size(); loop++) {
-      if (!(loops & only(loop)))
-        continue;
-      Context shorter = context_;
-      for (const unsigned trips : {1, 4, 8, 12, 16, 24, 32, 48, 64}) {
-        if (trips > context_.trips[loop])
-          break;
-        shorter.trips[loop] = plan.fewest_trips[loop] = trips;
-        if (estimate_cycles(shorter, schedule, storage, true) + guard_cost() <
-            0.9 * stock_cycles(shorter))
-          break;
-      }
-    }
+  Plan in_source_order() const {
+    return {source_, std::vector<unsigned>(nest_.loops.size(), 1), std::nullopt, 0, 0};
   }
 
-  // Why a single loop that keeps its order is not a vector loop; empty if it can be one.
-  std::optional<std::string> why_scalar() const {
-    const auto &leaves = storage_.leaves;
-    const auto first = std::find_if(leaves.begin(), leaves.end(),
-                                    [](const Leaf &leaf) { return leaf.path.size() > 1; });
-    const Body body(context_, storage_, first - leaves.begin(), 1);
-    const std::optional<Obstacle> obstacle = vector_obstacle(body);
-    if (!obstacle)
-      return std::nullopt;
-    if (!obstacle->dependence)
-      return describe(nest_, obstacle->statement) + " has no vector form";
-    const Iteration one = scalar_iteration(body);
-    return describe(nest_, *obstacle->dependence) +
-           (one.recurrence >= one.cycles
-                ? ", a recurrence of " + decimal(one.recurrence) + " cycles that sets the pace"
-                : "");
+  Result<Plan> at_random() const {
+    Plan plan = in_source_order();
+    plan.sketch =
+        random_legal_changes(nest_, machine_, source_, options_.buffer_bytes, *options_.seed);
+    if (plan.sketch.changes.empty() && !options_.worthwhile)
+      return explain(context_, stock_, {});
+    return plan;
   }
 
-  // ALTERNATIVE is the cycles of the best other schedule that is legal.
-  Refusal explain(const Search &search, double alternative) {
-    if (search.lacked_stack())
-      return {"another order would need more than " + counted(options_.stack_bytes, "byte") +
-              " of stack (limit " + options_.stack_limit + ")"};
-    const double speed_up = stock_cycles(context_) / (alternative + guard_cost());
-    const std::string cost = "cost: the best other order is estimated at " +
-                             decimal(std::floor(speed_up * 10) / 10) +
-                             " times the speed of this one";
-    if (nest_.loops.size() > 1) {
-      if (search.first_obstacle())
-        return {"it cannot move inside its inner loops: " +
-                describe(nest_, *search.first_obstacle())};
-      return {alternative == Search::impossible ? "every other order would make too much code"
-              : speed_up < least_speed_up       ? cost
-                                                : "cost: moving it inward adds nothing to what its "
-                                                  "inner loops gain by themselves"};
+  Result<Plan> forced(Candidate best) {
+    const bool is_plain_vector =
+        nest_.loops.size() == 1 && !options_.simplified && best.sketch.changes.size() == 1 &&
+        std::holds_alternative<edit::Group>(best.sketch.changes[0].edit.action);
+    if (!best || !is_change(best) || is_plain_vector) {
+      terms_.effort = tuning::most_steps_priced;
+      Search search(context_, terms_);
+      const Candidate start = search.price(source_);
+      if (Candidate any = start ? first_legal_change(search, start) : start)
+        return unguarded(any);
+      setbacks_.lacked_stack |= search.setbacks().lacked_stack;
+      if (is_plain_vector && stock_.uses<edit::Group>())
+        best = {};
     }
-    const std::optional<std::string> scalar = why_scalar();
-    if (!context_.machine.vector_bytes)
-      return {"distribution pays by way of the vectorizer, which is off or has no vectors here"};
-    if (!scalar)
-      return {"it is already vectorizable as written"};
-    return {alternative == Search::impossible || speed_up >= least_speed_up
-                ? "no split pays: " + *scalar
-                : *scalar + "; " + cost};
+    if (best && is_change(best))
+      return unguarded(best);
+    if (options_.worthwhile || (options_.simplified && nest_.loops.size() == 1))
+      return in_source_order();
+    return refusal(best);
+  }
+
+  Refusal refusal(const Candidate &best) const {
+    const double cycles = best && is_change(best) ? best.cycles[0] : setbacks_.best_cycles;
+    if (best && is_change(best) && speed_up(cycles) >= tuning::least_speed_up) {
+      const unsigned rare = scenario(Scenario::Kind::Rare);
+      if (rare != none && speed_up(best.cycles[rare], rare) < tuning::worst_speed_up)
+        return {"condition-may-be-rare",
+                "cost: another order would be slower if its condition is seldom true"};
+      return {"too-little-work",
+              "cost: it does too little work to pay for the code of a new version"};
+    }
+    return explain(context_, stock_,
+                   {setbacks_, speed_up(cycles),
+                    std::min(options_.buffer_bytes, options_.frame_bytes), options_.stack_limit});
   }
 
   const Context &context_;
   const Nest &nest_;
   const PlanOptions &options_;
-  Node original_;
-  Storage storage_; // Of original_.
+  const Machine &machine_;
+  Terms terms_;
+  Stock stock_;
+  Sketch source_;
+  std::vector<Start> starts_;
+  Setbacks setbacks_;
 };
 
 } // namespace

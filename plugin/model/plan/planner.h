@@ -1,27 +1,39 @@
-// Chooses the schedule of a nest, or says why the original is best left as it is.
+// Chooses the schedule of a nest, or says why the original is best left as it is. It is a function
+// of its arguments, and knows nothing of GCC.
+//
+//   1. Prices what GCC would make of the nest by itself (stock.h).
+//   2. Searches from the source's schedule, and from a fused, skewed or split one (starts.h,
+//   moves.h).
+//   3. Keeps the best if it is enough faster to pay for its code.
+//   4. Finds the sizes for which it wins, and another plan for larger ones if that pays (admit.h).
 #pragma once
 
-#include "model/plan/context.h"
+#include "model/plan/admit.h"
 #include "model/result.h"
 
 namespace cleave {
 
 struct PlanOptions {
-  unsigned long stack_bytes = 0;
-  const char *stack_limit = "max-stack-bytes"; // What sets it, for a refusal.
-  SolverLimit *solver = nullptr;
-  bool force = false;      // Change the order whenever that is legal.
-  bool keep_order = false; // Never change it.
+  unsigned long buffer_bytes = 0;
+  unsigned long frame_bytes = 0;               // For buffers and spills together.
+  const char *stack_limit = "max-stack-bytes"; // What sets those, for a refusal.
+  bool force = false;                          // Change the order whenever that is legal,
+  std::optional<unsigned> seed;                // at random if this is set.
+  bool keep_order = false;                     // Never change it.
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.
   bool simplified = false;
   bool worthwhile = false;     // That alone is reason enough for a new version.
   unsigned overlap_checks = 0; // That the guard makes.
+  double runs = 1;             // Of the nest, for each time that its function is called.
+  std::string *log = nullptr;  // Gets each candidate and its fate, unless it is null.
 };
 
 struct Plan {
-  Node schedule;
-  // By loop: with fewer iterations than this the original is as fast.
-  std::vector<unsigned> fewest_trips;
+  Sketch sketch;
+  std::vector<unsigned> fewest_trips; // By loop, for the guard.
+  std::optional<Volume> most_volume;  // Likewise.
+  double speed_up = 0;                // At the usual size; 0 if it was not estimated.
+  unsigned long stack_bytes = 0;
 };
 
 Result<Plan> make_plan(const Context &context, const PlanOptions &options);

@@ -3,105 +3,146 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/plan/cost.h"
+#include "model/describe.h"
+#include "model/plan/directions.h"
+#include "model/plan/tuning.h"
+#include "model/plan/vectorizer.h"
+#include "model/result.h"
+#include "model/schedule/form.h"
+#include "model/schedule/print.h"
 
 namespace cleave {
 namespace {
 
-// An edit must save this share of the cycles, and as much again for each doubling of the code.
-constexpr double least_saving = 0.04;
-// The generated nest may have this many times the statements of the original, and a few more.
-constexpr unsigned long most_growth = 12;
-constexpr unsigned long free_statements = 100;
-constexpr unsigned narrowest_strip = 32;
-
-void widen_strips(Node &node) {
-  if (node.kind == Node::Kind::Tile)
-    node.width = node.wanted_width;
-  std::for_each(node.children.begin(), node.children.end(), widen_strips);
-}
-
-Node *widest_strip(Node &node) {
-  Node *widest = node.kind == Node::Kind::Tile && node.width > narrowest_strip ? &node : nullptr;
-  for (Node &child : node.children)
-    if (Node *below = widest_strip(child); below && (!widest || below->width > widest->width))
-      widest = below;
+// The widest Strip that a buffer is expanded over, or none.
+NodeId widest_axis(const Layout &layout, const Storage &storage) {
+  NodeId widest = none;
+  for (const Slot &slot : storage.slots())
+    for (const NodeId axis : slot.axes)
+      if (widest == none || layout.node(axis).width > layout.node(widest).width)
+        widest = axis;
   return widest;
 }
 
-// Whether the copies of each unrolled loop can share the bounds of the loops around them.
-bool copies_share_bounds(const Context &context, const Leaf &leaf) {
-  const Nest &nest = context.nest;
-  for (std::size_t i = 0; i < leaf.path.size(); i++) {
-    const Node &tile = *leaf.path[i];
-    if (tile.kind != Node::Kind::Tile || !tile.unrolled)
-      continue;
-    if (context.trips[tile.loop] < tile.width)
-      return false;
-    for (const LoopId id : nest.chain(nest.statements[leaf.statement()].loop))
-      for (const Affine *bound : {&nest.loops[id].lower, &nest.loops[id].upper}) {
-        const LoopSet tied = (nest.loops_in(*bound) | only(id)) & ~leaf.open_loops(i);
-        if ((tied & only(tile.loop)) && tied != only(tile.loop))
-          return false;
-      }
-  }
-  return true;
+std::string list_changes(const Sketch &sketch) {
+  std::string text;
+  for (const Change &change : sketch.changes)
+    text += (text.empty() ? "" : ", ") + print(change.edit, change.dim);
+  return text.empty() ? "as written" : text;
 }
 
 } // namespace
 
-Search::Search(const Context &context, unsigned long stack_bytes, bool eager)
-    : context_(context), stack_bytes_(stack_bytes), eager_(eager),
-      schedule_(original_schedule(context.nest)),
-      most_statements_(most_growth * context.nest.statements.size() + free_statements) {}
-
-double Search::price() {
-  widen_strips(schedule_);
-  const std::optional<Storage> storage = assign_storage(context_.nest, schedule_);
-  size_ = storage ? estimate_size(*storage) : 1;
-  if (!storage || size_ > most_statements_)
-    return impossible;
-  if (const Dependence *broken = broken_dependence(context_, *storage)) {
-    obstacle_ = obstacle_ ? obstacle_ : broken;
-    return impossible;
-  }
-  const std::vector<Leaf> &leaves = storage->leaves;
-  for (std::size_t i = 0; i < leaves.size(); i++)
-    if ((i == 0 || leaves[i].path != leaves[i - 1].path) &&
-        !copies_share_bounds(context_, leaves[i]))
-      return impossible;
-  while (storage->stack_bytes() > stack_bytes_) {
-    Node *tile = widest_strip(schedule_);
-    if (!tile) {
-      lacked_stack_ = true;
-      return impossible;
-    }
-    tile->width /= 2;
-  }
-  return estimate_cycles(context_, schedule_, *storage, true);
+Sketch Sketch::then(const Nest &nest, Edit edit) const {
+  const Schedule edited = layout ? apply(nest, *layout, edit) : nullptr;
+  if (!edited)
+    return {};
+  Sketch made{std::make_shared<const Layout>(edited), changes};
+  const DimId dim = layout->node(edit.place).dim;
+  made.changes.push_back({std::move(edit), dim});
+  return made;
 }
 
-bool Search::attempt(Node &place, Node candidate, const std::function<void()> &refine) {
-  const double before = price();
-  const auto size_before = static_cast<double>(size_);
-  std::swap(place, candidate);
-  double after = price();
-  if (after != impossible && refine) {
-    refine();
-    after = price();
-  }
-  const double growth = static_cast<double>(size_) / size_before;
-  const double demanded = least_saving * (1 + std::max(0.0, std::log2(growth)));
-  if (after != impossible && (eager_ || after < before * (1 - demanded)))
-    return true;
-  rejected_ = std::min(rejected_, after);
-  std::swap(place, candidate);
-  return false;
+Candidate Search::reject(Sketch sketch, const std::string &why) {
+  if (terms_.log)
+    *terms_.log += "  " + list_changes(sketch) + ": " + why + "\n";
+  Candidate made;
+  made.sketch = std::move(sketch);
+  return made;
 }
 
-void Search::forget_attempts() {
-  obstacle_ = nullptr;
-  rejected_ = impossible;
+std::optional<Storage> Search::fit_stack(Sketch &sketch) {
+  std::optional<Storage> storage = Storage::assign(nest(), *sketch.layout);
+  while (storage && storage->buffer_bytes(nest(), *sketch.layout) > terms_.buffer_bytes) {
+    const NodeId strip = widest_axis(*sketch.layout, *storage);
+    const unsigned width = sketch.layout->node(strip).width / 2;
+    if (width < tuning::narrowest_strip)
+      break;
+    sketch = sketch.then(nest(), {strip, edit::Strip{width}});
+  }
+  return storage;
+}
+
+Candidate Search::price(Sketch sketch) {
+  if (!sketch || is_spent())
+    return {};
+  terms_.effort -= std::min<unsigned long>(terms_.effort, sketch.layout->step_count());
+  for (const NodeId id : sketch.layout->nodes())
+    if (!is_well_formed(nest(), *sketch.layout, id))
+      return reject(std::move(sketch), "its loops cannot be generated");
+  const std::optional<Storage> storage = fit_stack(sketch);
+  if (!storage)
+    return reject(std::move(sketch), "a value has no place");
+  const Layout &layout = *sketch.layout;
+  if (const Dependence *broken = broken_dependence(context_, layout, *storage)) {
+    setbacks_.obstacle = setbacks_.obstacle ? setbacks_.obstacle : broken;
+    return reject(std::move(sketch), terms_.log ? describe(nest(), *broken) : "");
+  }
+  for (const NodeId id : layout.nodes())
+    if (layout.node(id).grouping.mode == Grouping::Mode::Delegated &&
+        vectorizer_obstacle(context_, layout, id))
+      return reject(std::move(sketch), "GCC would not vectorize it");
+
+  auto estimate = std::make_shared<const Estimate>(context_, layout, *storage);
+  const unsigned long buffers = storage->buffer_bytes(nest(), layout);
+  const unsigned long stack = buffers + std::lround(estimate->spilled_bytes());
+  if (buffers > terms_.buffer_bytes || stack > terms_.frame_bytes) {
+    setbacks_.lacked_stack = true;
+    return reject(std::move(sketch), "too much stack");
+  }
+  if (estimate->instructions() > terms_.most_instructions) {
+    setbacks_.were_too_large = true;
+    return reject(std::move(sketch), "too much code");
+  }
+
+  Candidate made{std::move(sketch), std::move(estimate), {}, 0, stack};
+  for (const Scenario &scenario : terms_.scenarios)
+    made.cycles.push_back(made.estimate->cycles(scenario.sizes));
+  made.score = score_of(made);
+  if (terms_.log)
+    log(made);
+  return made;
+}
+
+void Search::log(const Candidate &candidate) {
+  std::string cycles;
+  for (const double count : candidate.cycles)
+    cycles += (cycles.empty() ? "" : " / ") + std::to_string(std::llround(count));
+  const char *verdict = candidate.score < leader_.score - tuning::least_gain ? "best so far"
+                        : candidate.cycles[0] >= leader_.cycles              ? "slower"
+                                                                : "gains too little for its code";
+  if (candidate.score < leader_.score - tuning::least_gain)
+    leader_ = {candidate.score, candidate.cycles[0]};
+  *terms_.log += "  " + list_changes(candidate.sketch) + ": " + cycles + " cycles, " +
+                 counted(std::lround(candidate.estimate->instructions()), "instruction") + "; " +
+                 verdict + "\n";
+}
+
+double Search::score_of(const Candidate &candidate) const {
+  const double code_weight =
+      context_.machine().is_small ? tuning::microcontroller_code_weight : tuning::code_weight;
+  double score = code_weight * std::log(candidate.estimate->instructions()) +
+                 tuning::stack_weight *
+                     std::log1p(static_cast<double>(candidate.stack_bytes) / tuning::modest_stack);
+  for (std::size_t i = 0; i < candidate.cycles.size(); i++) {
+    const Scenario &scenario = terms_.scenarios[i];
+    score += scenario.weight * std::log(candidate.cycles[i]);
+    // The guard turns small sizes away, and large ones can get a version of their own.
+    if (scenario.kind == Scenario::Kind::Rare && !terms_.stock_cycles.empty())
+      score += tuning::loss_weight *
+               std::max(0.0, std::log(candidate.cycles[i] / terms_.stock_cycles[i]));
+  }
+  return score;
+}
+
+bool Search::offer(Candidate &best, Candidate rival) {
+  if (!rival)
+    return false;
+  const bool wins = rival.score < best.score - tuning::least_gain;
+  setbacks_.best_cycles = std::min(setbacks_.best_cycles, rival.cycles[0]);
+  if (wins)
+    best = std::move(rival);
+  return wins;
 }
 
 } // namespace cleave

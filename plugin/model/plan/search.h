@@ -1,51 +1,88 @@
-// The schedule that the planner is improving. Edits are tried in place and priced as a whole, so
-// that an edit to one loop pays for the buffers that it causes around another.
+// Makes candidates from edits, prices them, and tells which of two is better. The moves that use it
+// are in moves.h.
 #pragma once
 
-#include <functional>
 #include <limits>
 
-#include "model/plan/context.h"
+#include "model/plan/estimate.h"
+#include "model/schedule/edit.h"
 
 namespace cleave {
 
-class Search {
-public:
+// An edit that has been made, with the dimension of the loop that it was made to.
+struct Change {
+  Edit edit;
+  DimId dim;
+};
+
+// A schedule and how it came about. It need not be legal.
+struct Sketch {
+  std::shared_ptr<const Layout> layout; // Null once an edit did not fit.
+  std::vector<Change> changes;
+
+  explicit operator bool() const { return layout != nullptr; }
+  Sketch then(const Nest &nest, Edit edit) const;
+};
+
+struct Candidate {
   static constexpr double impossible = std::numeric_limits<double>::infinity();
 
-  // An EAGER search takes every edit that is legal, whatever it costs.
-  Search(const Context &context, unsigned long stack_bytes, bool eager);
+  Sketch sketch;
+  std::shared_ptr<const Estimate> estimate; // Null if it is impossible.
+  std::vector<double> cycles;               // By scenario.
+  double score = impossible;                // The lower the better.
+  unsigned long stack_bytes = 0;
+
+  explicit operator bool() const { return estimate != nullptr; }
+  const Layout &layout() const { return *sketch.layout; }
+};
+
+// What all candidates for one nest are measured against.
+struct Terms {
+  std::vector<Scenario> scenarios;
+  std::vector<double> stock_cycles = {}; // By scenario; empty while those are being found.
+  double most_instructions = Candidate::impossible;
+  unsigned long buffer_bytes = 0;
+  unsigned long frame_bytes = 0; // For buffers and spills together.
+  unsigned long effort = 0;      // Steps that may still be priced.
+  std::string *log = nullptr;    // Gets a line for each candidate, unless it is null.
+};
+
+// Why the candidates that were tried did not win.
+struct Setbacks {
+  const Dependence *obstacle = nullptr; // That the first illegal one broke.
+  bool lacked_stack = false;
+  bool were_too_large = false;
+  double best_cycles = Candidate::impossible; // Of those that were possible, at the usual size.
+};
+
+class Search {
+public:
+  Search(const Context &context, Terms &terms) : context_(context), terms_(terms) {}
 
   const Context &context() const { return context_; }
-  bool eager() const { return eager_; }
-  Node &schedule() { return schedule_; }
+  const Nest &nest() const { return context_.nest(); }
+  bool is_spent() const { return terms_.effort == 0; }
 
-  // The cycles of the whole schedule as it stands, or `impossible`. Makes each strip as wide
-  // as it wants to be, or as the limit on stack space allows.
-  double price();
+  // Narrows the strips of SKETCH until its buffers fit.
+  Candidate price(Sketch sketch);
+  // Replaces BEST by RIVAL if that is better by enough. Returns whether it did.
+  bool offer(Candidate &best, Candidate rival);
 
-  // Puts CANDIDATE in PLACE and lets REFINE improve it. Keeps it if the schedule is then cheaper by
-  // enough to be worth the code, and otherwise puts back what was there.
-  bool attempt(Node &place, Node candidate, const std::function<void()> &refine = {});
-
-  // The dependence that the first illegal candidate broke; null if there was none.
-  const Dependence *first_obstacle() const { return obstacle_; }
-  // The cycles of the cheapest candidate that was legal but not kept, or `impossible`.
-  double best_rejected() const { return rejected_; }
-  // Whether the buffers of some legal candidate were too large even for the narrowest strips.
-  bool lacked_stack() const { return lacked_stack_; }
-  void forget_attempts();
+  Setbacks &setbacks() { return setbacks_; }
 
 private:
+  std::optional<Storage> fit_stack(Sketch &sketch);
+  Candidate reject(Sketch sketch, const std::string &why);
+  double score_of(const Candidate &candidate) const;
+  void log(const Candidate &candidate);
+
   const Context &context_;
-  unsigned long stack_bytes_;
-  bool eager_;
-  Node schedule_;
-  unsigned long most_statements_;
-  unsigned long size_ = 1; // Of the schedule last priced, in statements.
-  const Dependence *obstacle_ = nullptr;
-  double rejected_ = impossible;
-  bool lacked_stack_ = false;
+  Terms &terms_;
+  Setbacks setbacks_;
+  struct {
+    double score = Candidate::impossible, cycles = Candidate::impossible;
+  } leader_; // Of the candidates in the log.
 };
 
 } // namespace cleave

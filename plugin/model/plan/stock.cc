@@ -1,21 +1,22 @@
 #include "model/plan/stock.h"
 
 #include <algorithm>
+#include <climits>
+#include <cmath>
 
-#include "model/plan/body.h"
-#include "model/plan/cost.h"
+#include "model/plan/grouping.h"
+#include "model/plan/moves.h"
+#include "model/plan/vectorizer.h"
 
 namespace cleave {
 namespace {
 
 using Kind = Statement::Kind;
 
-// What GCC will do is only a guess, so a plan must beat it by more than usual.
-constexpr double benefit_of_doubt = 0.8;
-
-// Whether statement ID lets GCC interchange INNER with the loop around it. It regroups only
-// a sum that runs through both, and reads only subscripts that it can test without a guard.
-bool survives_interchange(const Nest &nest, StatementId id, LoopId inner) {
+// Whether statement ID lets GCC interchange INNER with the loop around it. It regroups only a sum
+// that runs through both, and reads only subscripts that it can test without a guard.
+bool survives_interchange(const Context &context, StatementId id, LoopId inner) {
+  const Nest &nest = context.nest();
   const Statement &statement = nest.statements[id];
   const LoopId outer = nest.loops[inner].parent;
   if (statement.loop == outer && statement.kind == Kind::Init)
@@ -27,103 +28,151 @@ bool survives_interchange(const Nest &nest, StatementId id, LoopId inner) {
   if (statement.kind == Kind::Update)
     return is_reduction(nest, id);
   if (statement.kind == Kind::Store)
-    return statement.access.affine() && nest.stride(statement.access, inner) &&
-           nest.stride(statement.access, outer);
+    return context.stride(id, dim_of(inner)) && context.stride(id, dim_of(outer));
   return statement.kind != Kind::Load || statement.access.affine();
 }
 
-// Whether GCC can interchange INNER, an innermost loop, with the loop around it.
-bool gcc_can_interchange(const Context &context, LoopId inner) {
-  const Nest &nest = context.nest;
+// Whether INNER is the one loop inside its parent, and has the same bounds in all of its runs.
+bool is_simple_pair(const Nest &nest, LoopId inner) {
   const Loop &loop = nest.loops[inner];
-  if (loop.parent == none || loop.gate != none ||
-      ((nest.loops_in(loop.lower) | nest.loops_in(loop.upper)) & only(loop.parent)))
-    return false;
-  for (LoopId other = 0; other < nest.loops.size(); other++)
-    if (other != inner &&
-        (nest.loops[other].parent == inner || nest.loops[other].parent == loop.parent))
-      return false;
-  for (StatementId id = 0; id < nest.statements.size(); id++)
-    if (!survives_interchange(nest, id, inner))
-      return false;
-  const LoopSet both = only(inner) | only(loop.parent);
-  return std::none_of(context.dependences.begin(), context.dependences.end(),
-                      [&](const Dependence &it) {
-                        return it.through_memory() && ((it.less | it.greater) & both) &&
-                               active(it, nest.chain_set(loop.parent) & ~both);
-                      });
+  return loop.parent != none && loop.gate == none &&
+         !((nest.loops_in(loop.lower) | nest.loops_in(loop.upper)) & only(loop.parent)) &&
+         std::count_if(nest.loops.begin(), nest.loops.end(), [&](const Loop &other) {
+           return other.parent == inner || other.parent == loop.parent;
+         }) == 1;
 }
 
-// Makes each access of NEST move with INNER as it did with the loop around it, and the other way.
-void exchange_strides(Nest &nest, LoopId inner) {
-  const Variable first = nest.loops[inner].counter;
-  const Variable second = nest.loops[nest.loops[inner].parent].counter;
-  const Polynomial change = Polynomial::variable(second) - Polynomial::variable(first);
-  for (Statement &statement : nest.statements)
-    if (Polynomial &offset = statement.access.offset; statement.loop == inner)
-      offset += (offset.coefficient(first) - offset.coefficient(second)) * change;
+bool gcc_interchanges(const Context &context, LoopId inner) {
+  for (const StatementId id : context.nest().statement_ids())
+    if (!survives_interchange(context, id, inner))
+      return false;
+  return context.machine().stock_interchanges;
 }
+
+// GCC vectorizes an outer loop only if it needs no test for overlap, holds no branch, and steps
+// through every array by a constant.
+bool gcc_vectorizes_outer(const Context &context, LoopId inner, unsigned overlap_checks) {
+  const Nest &nest = context.nest();
+  const LoopId outer = nest.loops[inner].parent;
+  for (const StatementId id : nest.statement_ids()) {
+    const Statement &it = nest.statements[id];
+    if (!(nest.chain_set(it.loop) & only(outer)))
+      continue;
+    const bool is_constant = context.stride(id, dim_of(outer)) && context.stride(id, dim_of(inner));
+    if (it.predicate != none || !it.work.vectorizable || (it.accesses_memory() && !is_constant))
+      return false;
+  }
+  return overlap_checks == 0;
+}
+
+// The nest as GCC's vectorizer gets it: a loop whose exit test comes before its work has been
+// turned round, and a test that was a branch is evaluated for every lane.
+std::optional<Nest> as_gcc_prepares_it(const Nest &nest) {
+  const auto follows_exit = [&](const Statement &it) {
+    return it.predicate != none && it.loop != none && it.predicate == nest.loops[it.loop].continues;
+  };
+  const auto turned = std::count_if(nest.statements.begin(), nest.statements.end(), follows_exit);
+  const auto working = std::count_if(nest.statements.begin(), nest.statements.end(),
+                                     [](const Statement &it) { return it.work.slots > 0; });
+  const bool turns = 2 * turned > working;
+  if (!turns && std::none_of(nest.statements.begin(), nest.statements.end(),
+                             [](const Statement &it) { return it.work.was_branch; }))
+    return std::nullopt;
+  Nest prepared = nest;
+  for (Statement &it : prepared.statements) {
+    it.work.maskable |= it.work.was_branch;
+    if (turns && follows_exit(it))
+      it.predicate = none;
+  }
+  return prepared;
+}
+
+class StockPasses {
+public:
+  StockPasses(const Context &context, const std::vector<Scenario> &scenarios)
+      : context_(context), nest_(context.nest()), search_(context, terms_) {
+    terms_.scenarios = scenarios;
+    terms_.buffer_bytes = terms_.frame_bytes = terms_.effort = ULONG_MAX;
+    best_ = search_.price({std::make_shared<const Layout>(source_schedule(nest_)), {}});
+  }
+
+  const Candidate &best() const { return best_; }
+
+  void run(unsigned overlap_checks) {
+    for (const NodeId id : Span::inside(best_.layout(), root_node).loops(best_.layout(), false))
+      if (id < best_.layout().node_count() && best_.layout().is_innermost(id))
+        optimize(id, overlap_checks);
+  }
+
+private:
+  // GCC does not weigh code against time as a plan does.
+  void offer(const Sketch &sketch) {
+    if (Candidate rival = search_.price(sketch); rival && rival.cycles[0] < best_.cycles[0])
+      best_ = std::move(rival);
+  }
+
+  void optimize(NodeId inner, unsigned overlap_checks) {
+    const Sketch start = best_.sketch;
+    const Layout &layout = *start.layout;
+    const Span own = Span::of(layout, inner);
+    offer(delegated(context_, start, own));
+    if (context_.machine().stock_distributes && !nest_.variables) {
+      const Partitions partitions(context_, layout, inner);
+      if (const auto parts = partitions.edit_for(partitions.sharing_nothing());
+          parts && parts->parts.size() > 1)
+        offer(delegated(context_, start.then(nest_, {inner, *parts}), own));
+    }
+
+    const LoopId loop = origin_of(layout.node(inner).dim);
+    const NodeId outer = layout.site(inner).parent;
+    if (!is_simple_pair(nest_, loop))
+      return;
+    if (gcc_interchanges(context_, loop))
+      if (const Candidate swapped = sunk(search_, start, outer, 0))
+        offer(delegated(context_, swapped.sketch, Span::of(layout, outer)));
+    const unsigned lanes =
+        context_.machine().lane_bytes / element_bytes(context_, layout, outer).first;
+    if (lanes > 1 && gcc_vectorizes_outer(context_, loop, overlap_checks))
+      offer(start.then(nest_, {outer, edit::Group{{Grouping::Mode::Lanes, 1, lanes}}}));
+  }
+
+  const Context &context_;
+  const Nest &nest_;
+  Terms terms_;
+  Search search_;
+  Candidate best_;
+};
 
 } // namespace
 
-double estimate_stock_cycles(const Context &context, Node &original, const Storage &storage,
-                             bool vectorize) {
-  const double as_written = estimate_cycles(context, original, storage, vectorize);
-  if (!vectorize)
-    return as_written;
-  const std::vector<Statement> &statements = context.nest.statements;
-  // Without its interchange pass GCC vectorizes the outer loop of a sum, to much the same effect.
-  const bool only_sums =
-      std::none_of(statements.begin(), statements.end(), [&](const Statement &it) {
-        return it.kind == Kind::Store && it.loop == context.nest.loops.size() - 1;
-      });
-  std::vector<LoopId> interchanged;
-  for (LoopId loop = 0; loop < context.nest.loops.size(); loop++)
-    if ((context.machine.stock_interchanges || only_sums) && gcc_can_interchange(context, loop))
-      interchanged.push_back(loop);
-  if (interchanged.empty() && std::none_of(statements.begin(), statements.end(),
-                                           [](const Statement &it) { return it.work.was_branch; }))
-    return as_written;
-
-  Nest nest = context.nest;
-  for (Statement &statement : nest.statements)
-    statement.work.maskable |= statement.work.was_branch;
-  std::vector<double> trips = context.trips;
-  for (const LoopId loop : interchanged) {
-    exchange_strides(nest, loop);
-    std::swap(trips[loop], trips[nest.loops[loop].parent]);
-  }
-  Context helped(nest, context.dependences, context.machine);
-  helped.trips = trips;
-  return std::min(as_written, benefit_of_doubt * estimate_cycles(helped, original, storage, true));
-}
-
 bool stock_vectorizes(const Context &context, unsigned overlap_checks) {
-  const Machine &machine = context.machine;
+  const Machine &machine = context.machine();
   if (machine.stock_vectorizes)
     return overlap_checks <= machine.most_alias_checks;
   if (!machine.stock_vectorizes_cheaply || overlap_checks || !machine.vector_bytes)
     return false;
-  const Nest &nest = context.nest;
-  const Loop &innermost = nest.loops.back();
-  const Affine trips = innermost.upper - innermost.lower + 1;
+  const std::optional<double> trips = constant_trips(context.nest().loops.back());
   return machine.cheap_includes_remainders ||
-         (trips.is_constant() &&
-          floor_mod(trips.constant(), machine.vector_bytes / sizeof(float)) == 0);
+         (trips &&
+          std::fmod(*trips, static_cast<double>(machine.vector_bytes) / sizeof(float)) == 0);
 }
 
-bool works_after_its_test(const Nest &nest) {
-  std::vector<int> balance(nest.loops.size());
-  for (const Statement &statement : nest.statements)
-    if (statement.loop != none && statement.kind != Statement::Kind::Index)
-      balance[statement.loop] +=
-          statement.predicate != none && statement.predicate == nest.loops[statement.loop].continues
-              ? 1
-              : -1;
-  for (const Loop &loop : nest.loops)
-    if (loop.parent != none)
-      balance[loop.parent] = 0;
-  return std::any_of(balance.begin(), balance.end(), [](int surplus) { return surplus > 0; });
+Stock::Stock(const Context &context, const std::vector<Scenario> &scenarios, bool is_scalar,
+             unsigned overlap_checks) {
+  const bool optimizes = !is_scalar && stock_vectorizes(context, overlap_checks);
+  if (std::optional<Nest> prepared =
+          optimizes ? as_gcc_prepares_it(context.nest()) : std::nullopt) {
+    prepared_ = std::make_unique<const Nest>(std::move(*prepared));
+    const Dependences &dependences =
+        context.dependences(Layout(source_schedule(*prepared_)), root_node);
+    prepared_context_ = std::make_unique<const Context>(
+        *prepared_, std::vector<Dependences>{dependences}, context.machine());
+  }
+  StockPasses passes(prepared_ ? *prepared_context_ : context, scenarios);
+  source_instructions_ = passes.best().estimate->instructions();
+  if (optimizes)
+    passes.run(overlap_checks);
+  best_ = passes.best();
 }
 
 } // namespace cleave

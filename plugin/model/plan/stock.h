@@ -1,20 +1,41 @@
-// What GCC makes of a nest by itself. A plan has to beat that, not the loops as they are written.
+// What GCC would make of the nest without cleave, which is what a plan has to beat.
+//
+// Each of GCC's loop passes is an edit of the source's schedule here, offered where that pass would
+// accept the loop, and priced by the same model as a plan. The best of them counts.
 #pragma once
 
-#include "model/plan/context.h"
+#include <algorithm>
+
+#include "model/plan/search.h"
 
 namespace cleave {
 
-// The cycles of ORIGINAL, the nest's own schedule, whose slots are STORAGE. With VECTORIZE, GCC is
-// taken to vectorize what it can, after any interchange of its own that helps.
-double estimate_stock_cycles(const Context &context, Node &original, const Storage &storage,
-                             bool vectorize);
+class Stock {
+public:
+  // With IS_SCALAR the source is not as simple as the model, and GCC does nothing with it. GCC
+  // would need OVERLAP_CHECKS tests before it could vectorize.
+  Stock(const Context &context, const std::vector<Scenario> &scenarios, bool is_scalar,
+        unsigned overlap_checks);
 
-// Whether GCC's options let it vectorize the nest, whose arrays take OVERLAP_CHECKS to tell apart.
+  const Candidate &best() const { return best_; }
+  // Instructions of the nest as it is written.
+  double source_instructions() const { return source_instructions_; }
+  // Whether one of the edits that lead to the best is an ACTION.
+  template <typename Action> bool uses() const {
+    const std::vector<Change> &changes = best_.sketch.changes;
+    return std::any_of(changes.begin(), changes.end(), [](const Change &it) {
+      return std::holds_alternative<Action>(it.edit.action);
+    });
+  }
+
+private:
+  std::unique_ptr<const Nest> prepared_; // These two are null if GCC takes the nest as it is.
+  std::unique_ptr<const Context> prepared_context_;
+  Candidate best_;
+  double source_instructions_ = 0;
+};
+
+// Whether GCC's options let it vectorize a loop that needs OVERLAP_CHECKS tests.
 bool stock_vectorizes(const Context &context, unsigned overlap_checks);
-
-// Whether most of some innermost loop runs in all iterations but the last. The model takes that for
-// a condition, which holds back vector code. GCC would rotate the loop and have no condition.
-bool works_after_its_test(const Nest &nest);
 
 } // namespace cleave

@@ -1,90 +1,196 @@
 #include "model/plan/traffic.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <numeric>
+#include <utility>
+
+#include "model/plan/tuning.h"
 
 namespace cleave {
 namespace {
 
-// Cycles to bring one cache line from the second level, and from further out.
-constexpr double level2_line = 2;
-constexpr double distant_line = 4;
-// Cycles lost by an access that steps to a new line. Rows of a multiple of this many lines all
-// fall into a few cache sets, and lose more.
-constexpr double column_stall = 2;
-constexpr double crowded_stall = 8;
-constexpr long crowded_lines = 8;
+// What one stream touches in some part of a schedule.
+struct Footprint {
+  double bytes = 0;    // In whole lines.
+  double run = 0;      // Bytes that it takes in a row before it jumps.
+  double crowding = 1; // Times the room that it needs, for falling into few sets.
+  NodeId owner = none; // The loop in which it is first touched.
+};
 
-bool same_stream(const Access &a, const Access &b, const Integer &line) {
-  if (a.object != b.object || a.offset.terms().size() > b.offset.terms().size() + 1)
-    return false;
-  if (abs(a.offset.constant() - b.offset.constant()) >= line)
-    return false;
-  return (a.offset - b.offset).is_constant();
-}
+using Extents = std::array<double, most_loops>; // By dimension: the iterations that are covered.
 
-// The bytes that LEAF's access touches before an enclosing loop returns to the same ones.
-double reuse_footprint(const Body &body, unsigned leaf, LoopSet moves) {
-  const Leaf &place = body.storage.leaves[leaf];
-  const std::vector<double> &trips = body.context.trips;
-  double bytes = body.statement(leaf).access.size.to_double();
-  for (std::size_t i = place.path.size(); i-- > 0;) {
-    const Node &node = *place.path[i];
-    if (node.loop == none)
-      continue;
-    const Node *tile = place.tile_of(node.loop, i + 1);
-    const double strip = tile ? std::min<double>(tile->width, trips[node.loop]) : trips[node.loop];
-    const double repeats = node.kind == Node::Kind::Tile ? trips[node.loop] / strip : strip;
-    if (moves & only(node.loop))
-      bytes *= repeats;
-    else if (i < body.depth && repeats > 1)
-      break;
+class Traffic {
+public:
+  Traffic(const Context &context, const Layout &layout, const Sizes &sizes)
+      : context_(context), layout_(layout), sizes_(sizes), line_(context.machine().line_bytes),
+        streams_(context.streams().size()), iteration_(layout.node_count() * streams_),
+        whole_(iteration_.size()), cycles_(layout.node_count()) {}
+
+  std::vector<double> run() {
+    for (const NodeId id : layout_.nodes())
+      if (layout_.node(id).kind == Node::Kind::Block)
+        add_block(id);
+    const auto level1 = static_cast<double>(context_.machine().level1_bytes);
+    const auto level2 = static_cast<double>(context_.machine().level2_bytes);
+    for (const Level &level :
+         {Level{level1, tuning::level1_miss, true}, Level{level2, tuning::level2_miss, false},
+          Level{level2 * tuning::level3_over_level2, tuning::level3_miss, false}})
+      // What fits whole is taken to be there already.
+      if (!fits(root_node, level))
+        charge(root_node, 1, level);
+    return std::move(cycles_);
   }
-  return bytes;
-}
 
-// How many of the unrolled copies of LEAF's access are neighbours within a row.
-double neighbouring_copies(const Body &body, unsigned leaf, const Integer &line) {
-  const Nest &nest = body.context.nest;
-  LoopSet near = 0;
-  for (LoopId loop = body.statement(leaf).loop; loop != none; loop = nest.loops[loop].parent) {
-    const std::optional<Integer> stride = nest.stride(body.statement(leaf).access, loop);
-    if (stride && *stride != 0 && abs(*stride) * 4 <= line)
-      near |= only(loop);
+private:
+  struct Level {
+    double bytes;
+    tuning::Miss miss;
+    bool has_few_sets;
+  };
+
+  // The bytes by which STREAM moves in one iteration of MOTION; empty if that is a line or more.
+  // An array whose strides are all given at run time is taken to be laid out as the source walks
+  // it, which is the worst for any other order.
+  std::optional<double> near_stride(const Stream &stream, const Stream::Motion &motion) const {
+    if (motion.bytes)
+      return std::abs(*motion.bytes) < line_ ? std::optional<double>(std::abs(*motion.bytes))
+                                             : std::nullopt;
+    const bool all_unknown = std::none_of(stream.motions.begin(), stream.motions.end(),
+                                          [](const Stream::Motion &it) { return it.bytes; });
+    return all_unknown && &motion == &stream.motions.back() ? std::optional(stream.size)
+                                                            : std::nullopt;
   }
-  return body.copies(leaf, near);
-}
+
+  Footprint footprint(const Stream &stream, const Extents &extents) const {
+    Footprint made;
+    made.run = stream.size;
+    double rows = 1;
+    double along = 1; // Rows within the pitch last seen.
+    unsigned pitch = none;
+    for (const Stream::Motion &motion : stream.motions) {
+      const double extent = extents[motion.dim];
+      if (const std::optional<double> stride = near_stride(stream, motion)) {
+        made.run += *stride * (extent - 1);
+      } else if (extent > 1) {
+        if (std::exchange(pitch, motion.pitch) != motion.pitch)
+          rows *= std::exchange(along, 1);
+        along += extent - 1;
+        if (motion.bytes)
+          made.crowding = static_cast<double>(std::gcd(*motion.bytes, tuning::aliasing_period));
+      }
+    }
+    // The rows of a stencil are those of the neighbouring iterations.
+    rows *= along + stream.rows - 1;
+    const double row = made.run + static_cast<double>(line_) - stream.size;
+    made.bytes = rows * row;
+    made.crowding = std::max(1.0, made.crowding / row);
+    return made;
+  }
+
+  void merge(std::vector<Footprint> &table, NodeId id, unsigned stream, const Footprint &it) const {
+    Footprint &known = table[id * streams_ + stream];
+    if (it.bytes > known.bytes * 2 || known.owner == none)
+      known = it;
+    else
+      known.bytes = std::max(known.bytes, it.bytes);
+  }
+
+  void add_block(NodeId block) {
+    std::vector<bool> seen(streams_);
+    for (const StepId step : layout_.steps(block))
+      if (const unsigned stream = context_.stream_of(layout_.step(step).statement);
+          stream != none && !seen[stream]) {
+        seen[stream] = true;
+        add_stream(block, stream);
+      }
+  }
+
+  // Follows one stream outwards from BLOCK.
+  void add_stream(NodeId block, unsigned number) {
+    const Stream &stream = context_.streams()[number];
+    Extents extents;
+    for (NodeId at = block; at != none; at = layout_.site(at).parent)
+      if (const Node &node = layout_.node(at); node.kind == Node::Kind::For)
+        extents[node.dim] = std::min<double>(node.grouping.width(), sizes_.trips[node.dim]);
+
+    const NodeId loop = layout_.loop_around(block);
+    Footprint now = footprint(stream, extents);
+    now.owner = loop == none ? root_node : loop;
+    bool has_jumped = false;
+    for (NodeId at = block; at != none; at = layout_.site(at).parent) {
+      merge(iteration_, at, number, now);
+      if (const Node &node = layout_.node(at); node.is_loop() && (stream.dims & only(node.dim))) {
+        extents[node.dim] = range_of(layout_, at, sizes_);
+        const Footprint wider = footprint(stream, extents);
+        now = {wider.bytes, has_jumped ? now.run : wider.run, wider.crowding, now.owner};
+        has_jumped |=
+            wider.bytes > tuning::followed_streams * (wider.run + static_cast<double>(line_));
+      }
+      merge(whole_, at, number, now);
+    }
+  }
+
+  // Whether one iteration of ID fits LEVEL.
+  bool fits(NodeId id, const Level &level) const {
+    double bytes = 0;
+    for (unsigned stream = 0; stream < streams_; stream++) {
+      const Footprint &it = iteration_[id * streams_ + stream];
+      bytes += it.bytes * (level.has_few_sets ? it.crowding : 1);
+    }
+    return bytes <= level.bytes * tuning::usable_cache;
+  }
+
+  void charge(NodeId id, double runs, const Level &level) {
+    const Node &node = layout_.node(id);
+    if (node.kind != Node::Kind::Block && !fits(id, level)) {
+      if (node.is_loop())
+        runs *= std::max(1.0,
+                         range_of(layout_, id, sizes_) /
+                             (node.kind == Node::Kind::Strip ? node.width : node.grouping.width()));
+      for (const NodeId child : layout_.children(id))
+        charge(child, node.kind == Node::Kind::Split ? runs / 2 : runs, level);
+      return;
+    }
+    const auto line = static_cast<double>(line_);
+    for (unsigned stream = 0; stream < streams_; stream++) {
+      const Footprint &it = whole_[id * streams_ + stream];
+      if (it.owner == none)
+        continue;
+      const double weight = context_.streams()[stream].is_written ? tuning::written_line : 1;
+      cycles_[it.owner] +=
+          runs * it.bytes * (weight * level.miss.line / line + level.miss.jump / (it.run + line));
+    }
+  }
+
+  const Context &context_;
+  const Layout &layout_;
+  const Sizes &sizes_;
+  long line_;
+  std::size_t streams_;
+  // By node and stream: for one iteration of the node, and for all of one run.
+  std::vector<Footprint> iteration_, whole_;
+  std::vector<double> cycles_;
+};
 
 } // namespace
 
-Traffic memory_traffic(const Body &body) {
-  const Nest &nest = body.context.nest;
-  const Machine &machine = body.context.machine;
-  const Integer line = static_cast<long>(machine.line_bytes);
-  Traffic traffic;
-  std::vector<const Access *> streams;
-  for (unsigned leaf = body.first; leaf < body.end; leaf++) {
-    const Access &access = body.statement(leaf).access;
-    const LoopSet moves = nest.loops_in(access.offset);
-    if (!(moves & only(body.loop)) ||
-        std::any_of(streams.begin(), streams.end(),
-                    [&](const Access *known) { return same_stream(*known, access, line); }))
-      continue;
-    streams.push_back(&access);
-    const double count = body.copies(leaf, moves) / neighbouring_copies(body, leaf, line);
-    traffic.pointers += count;
-    const std::optional<Integer> stride = nest.stride(access, body.loop);
-    if (!stride || abs(*stride) >= line) {
-      const bool crowded = stride && floor_mod(*stride, line * crowded_lines) == 0;
-      traffic.stalls += count * (crowded ? crowded_stall : column_stall);
-      continue;
-    }
-    const double footprint = 2 * reuse_footprint(body, leaf, moves);
-    if (footprint > static_cast<double>(machine.level1_bytes))
-      traffic.streaming +=
-          count * abs(*stride).to_double() / machine.line_bytes *
-          (footprint > static_cast<double>(machine.level2_bytes) ? distant_line : level2_line);
-  }
-  return traffic;
+double range_of(const Layout &layout, NodeId loop, const Sizes &sizes) {
+  const DimId dim = layout.node(loop).dim;
+  const NodeId strip = layout.enclosing(Node::Kind::Strip, dim, layout.site(loop).parent);
+  if (strip == none)
+    return sizes.trips[dim];
+  // All strips are taken to be equally long.
+  const double whole = range_of(layout, strip, sizes);
+  return whole / std::ceil(whole / layout.node(strip).width);
+}
+
+std::vector<double> miss_cycles(const Context &context, const Layout &layout, const Sizes &sizes) {
+  if (context.machine().is_small)
+    return std::vector<double>(layout.node_count());
+  return Traffic(context, layout, sizes).run();
 }
 
 } // namespace cleave

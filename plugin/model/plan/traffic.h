@@ -1,19 +1,18 @@
-// What the memory accesses of an innermost loop cost beyond their instructions.
+// The cycles that a schedule spends on cache misses.
 //
-// Accesses a constant apart form one stream. A stream comes from the smallest cache that holds all
-// that it touches between one use of an element and the next, which is what tiling shrinks.
+// For each level of cache, the working set of one iteration is summed over all streams, from the
+// outermost loop inwards. At the first loop where it fits, each line is fetched once for each run.
 #pragma once
 
-#include "model/plan/body.h"
+#include "model/plan/context.h"
+#include "model/plan/sizes.h"
 
 namespace cleave {
 
-struct Traffic {
-  double streaming = 0; // Cycles in each iteration to move contiguous data; overlaps with work.
-  double stalls = 0;    // Cycles lost to accesses that each touch a new cache line.
-  double pointers = 0;  // Address registers needed.
-};
+// The iterations of one run of LOOP, a For or a Strip.
+double range_of(const Layout &layout, NodeId loop, const Sizes &sizes);
 
-Traffic memory_traffic(const Body &body);
+// By node: the cycles for the accesses of the blocks directly inside it, over all of its runs.
+std::vector<double> miss_cycles(const Context &context, const Layout &layout, const Sizes &sizes);
 
 } // namespace cleave

@@ -5,50 +5,95 @@
 namespace cleave {
 namespace {
 
-// Whether no pair in PAIRS is run B first. LESS is the loop known to have A's counter the smaller,
-// and EQUAL those known to have both the same.
-bool never_reversed(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads, System pairs,
-                    LoopSet equal, LoopId less, SolverLimit &limit) {
-  const std::size_t shared = shared_depth(a, b);
-  for (std::size_t i = 0; i < shared; i++) {
-    const Node &node = *a.path[i];
-    if (node.loop == none || (equal & only(node.loop)))
-      continue;
-    if (node.loop == less && node.kind == Node::Kind::Loop)
-      return true;
-    const Affine distance = distance_in(nest, node.loop);
-    if (node.loop != less) {
-      System reversed = pairs;
-      reversed.require_nonnegative(-distance - Affine(1));
-      if (!proved_empty(reversed, limit))
-        return false;
-    }
-    if (node.kind == Node::Kind::Loop)
-      pairs.require_zero(distance);
-    else
-      pairs.require_nonnegative(Affine(static_cast<long>(node.width) - 1) - distance);
-  }
-  return a_leads || proved_empty(pairs, limit);
+// B's counter of LOOP, less A's.
+Affine source_distance(const Nest &nest, const Step &a, const Step &b, LoopId loop) {
+  const Affine counter = Affine::variable(nest.loops[loop].counter);
+  return twin(nest, b.bound(counter)) - a.bound(counter);
 }
+
+// Follows a set of pairs down the loops that hold both steps.
+class Descent {
+public:
+  Descent(const Nest &nest, const Layout &layout, StepId a, StepId b, SolverLimit &limit)
+      : nest_(nest), layout_(layout), a_(a), b_(b), limit_(limit),
+        shared_(layout.path(layout.common(layout.block_of(a), layout.block_of(b)))) {}
+
+  // Whether the schedule runs A first in each of PAIRS. They are known to agree in the dimensions
+  // EQUAL, and to have A the smaller in LESS.
+  bool runs_a_first(System pairs, DimSet equal, DimId less) const {
+    for (const NodeId id : shared_) {
+      const Node &node = layout_.node(id);
+      if (!node.is_loop() || (equal & only(node.dim)))
+        continue;
+      const Affine distance = distance_in(nest_, node.dim);
+      if (node.dim != less && !never_negative(pairs, distance))
+        return false;
+      const unsigned width = width_of(node);
+      if (node.dim == less && width == 1)
+        return true;
+      if (width == 1)
+        pairs.require_zero(distance);
+      else
+        pairs.require_nonnegative(Affine(width - 1) - distance);
+    }
+    keep_ties(pairs);
+    return a_ < b_ || proved_empty(pairs, limit_);
+  }
+
+private:
+  bool never_negative(System pairs, const Affine &distance) const {
+    pairs.require_nonnegative(-distance - Affine(1));
+    return proved_empty(pairs, limit_);
+  }
+
+  // Iterations that are this far apart or more are run in order by LOOP.
+  static unsigned width_of(const Node &loop) {
+    return loop.kind == Node::Kind::Strip ? loop.width : loop.grouping.width();
+  }
+
+  // Leaves of PAIRS, which are in one group, those that only the order of the text decides. The
+  // unrolled copies of a block run one after the other.
+  void keep_ties(System &pairs) const {
+    if (layout_.block_of(a_) != layout_.block_of(b_))
+      return;
+    for (const NodeId id : shared_)
+      if (layout_.node(id).grouping.mode == Grouping::Mode::Unrolled)
+        pairs.require_zero(distance_in(nest_, layout_.node(id).dim));
+  }
+
+  const Nest &nest_;
+  const Layout &layout_;
+  StepId a_, b_;
+  SolverLimit &limit_;
+  std::vector<NodeId> shared_;
+};
 
 } // namespace
 
-Affine distance_in(const Nest &nest, LoopId loop) {
-  const Variable counter = nest.loops[loop].counter;
-  return Affine::variable(twin(nest, counter)) - Affine::variable(counter);
+Affine distance_in(const Nest &nest, DimId dim) {
+  const Variable variable = variable_of(nest, dim);
+  return Affine::variable(twin(nest, variable)) - Affine::variable(variable);
 }
 
-System meetings(const Nest &nest, const Leaf &a, const Leaf &b) {
-  const Statement &first = nest.statements[a.statement()];
-  const Statement &second = nest.statements[b.statement()];
-  System system = pair_domain(nest, a.statement(), a.range(), b.statement(), b.range());
+System collisions(const Nest &nest, const Layout &layout, StepId a, StepId b) {
+  const Step &first_step = layout.step(a);
+  const Step &second_step = layout.step(b);
+  const Statement &first = nest.statements[first_step.statement];
+  const Statement &second = nest.statements[second_step.statement];
+  System system;
+  for (const Affine &row : rows_above(nest, layout, layout.block_of(a)).exact)
+    system.require_nonnegative(row);
+  for (const Affine &row : rows_above(nest, layout, layout.block_of(b)).exact)
+    system.require_nonnegative(twin(nest, row));
+
   if (first.accesses_variable()) {
     for (const LoopId loop : nest.chain(nest.loops[first.carrier].parent))
-      system.require_zero(distance_in(nest, loop));
+      system.require_zero(source_distance(nest, first_step, second_step, loop));
   } else if (first.access.object == second.access.object) {
     const std::size_t count = first.access.subscripts.size();
     for (std::size_t i = 0; i < count; i++) {
-      const Affine gap = twin(nest, second.access.subscripts[i]) - first.access.subscripts[i];
+      const Affine gap = twin(nest, second_step.bound(second.access.subscripts[i])) -
+                         first_step.bound(first.access.subscripts[i]);
       if (i + 1 < count || (first.access.extent == 1 && second.access.extent == 1)) {
         system.require_zero(gap);
       } else {
@@ -61,22 +106,29 @@ System meetings(const Nest &nest, const Leaf &a, const Leaf &b) {
   return system;
 }
 
-bool keeps_order(const Nest &nest, const Leaf &a, const Leaf &b, bool a_leads,
-                 const System &meetings, SolverLimit &limit) {
+bool keeps_order(const Nest &nest, const Layout &layout, StepId a, StepId b, const System &pairs,
+                 SolverLimit &limit) {
+  const Step &first = layout.step(a);
+  const Step &second = layout.step(b);
+  const Descent descent(nest, layout, a, b, limit);
+  // Where counters are dimensions, what is known of them saves questions.
+  const bool is_plain = first.binding.empty() && second.binding.empty();
+
   // The source runs A first if its counter is the smaller in the first loop where they differ, or
   // if they differ in none and A comes first in the text.
-  System same_so_far = meetings;
-  LoopSet equal = 0;
-  for (const LoopId loop : nest.common_loops(a.statement(), b.statement())) {
+  System same_so_far = pairs;
+  DimSet equal = 0;
+  for (const LoopId loop : nest.common_loops(first.statement, second.statement)) {
+    const Affine distance = source_distance(nest, first, second, loop);
     System carried = same_so_far;
-    carried.require_nonnegative(distance_in(nest, loop) - Affine(1));
-    if (!never_reversed(nest, a, b, a_leads, carried, equal, loop, limit))
+    carried.require_nonnegative(distance - Affine(1));
+    if (!descent.runs_a_first(std::move(carried), equal, is_plain ? dim_of(loop) : none))
       return false;
-    same_so_far.require_zero(distance_in(nest, loop));
-    equal |= only(loop);
+    same_so_far.require_zero(distance);
+    equal |= is_plain ? only(loop) : 0;
   }
-  return a.statement() >= b.statement() ||
-         never_reversed(nest, a, b, a_leads, same_so_far, equal, none, limit);
+  return first.statement >= second.statement ||
+         descent.runs_a_first(std::move(same_so_far), equal, none);
 }
 
 } // namespace cleave

@@ -1,155 +1,136 @@
 #include "model/schedule/schedule.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "model/domain.h"
 
 namespace cleave {
 namespace {
 
-void flatten(const std::vector<Node> &nodes, std::vector<Node> &flat) {
-  for (const Node &node : nodes)
-    if (node.kind == Node::Kind::Sequence)
-      flatten(node.children, flat);
-    else
-      flat.push_back(node);
+void append(std::vector<Schedule> &body, const Schedule &node) {
+  if (node->kind == Node::Kind::Sequence) {
+    for (const Schedule &child : node->children)
+      append(body, child);
+  } else if (node->kind != Node::Kind::Block) {
+    body.push_back(node);
+  } else if (!body.empty() && body.back()->kind == Node::Kind::Block) {
+    std::vector<Step> steps = body.back()->steps;
+    steps.insert(steps.end(), node->steps.begin(), node->steps.end());
+    body.back() = make_block(std::move(steps));
+  } else if (!node->steps.empty()) {
+    body.push_back(node);
+  }
 }
 
-// BODY with a copy of POINT, a childless Loop, around each run of nodes at which sinking ends.
-std::vector<Node> sink_into(const Node &point, const std::vector<Node> &body, Depth depth) {
-  std::vector<Node> flat;
-  flatten(body, flat);
-  std::vector<Node> result;
-  bool in_run = false;
-  for (Node &node : flat) {
-    if (node.encloses_loop() || (node.iterates() && depth == Depth::Innermost)) {
-      node.children = sink_into(point, node.children, depth);
-      result.push_back(std::move(node));
-      in_run = false;
-      continue;
+// The body of LOOP, whose first statement is NEXT. Leaves NEXT behind its last.
+std::vector<Schedule> source_body(const Nest &nest, LoopId loop, StatementId &next) {
+  std::vector<Schedule> body;
+  std::vector<Step> steps;
+  while (next < nest.statements.size()) {
+    const Statement &statement = nest.statements[next];
+    if (statement.kind == Statement::Kind::Invariant) {
+      ++next;
+    } else if (statement.loop == loop) {
+      steps.push_back({next++, {}});
+    } else if (loop == none || (nest.chain_set(statement.loop) & only(loop))) {
+      const LoopId inner = nest.chain(statement.loop)[nest.chain(loop).size()];
+      Node shape;
+      shape.kind = Node::Kind::For;
+      shape.dim = dim_of(inner);
+      shape.rows = own_bounds(nest, inner);
+      body.push_back(make_block(std::exchange(steps, {})));
+      body.push_back(with_children(shape, source_body(nest, inner, next)));
+    } else {
+      break;
     }
-    if (!in_run)
-      result.push_back(point);
-    in_run = true;
-    result.back().children.push_back(std::move(node));
   }
-  return result;
-}
-
-void collect_leaves(const Node &node, std::vector<const Node *> &path, std::vector<Leaf> &leaves) {
-  if (node.kind == Node::Kind::Step) {
-    leaves.push_back({&node, path});
-    return;
-  }
-  path.push_back(&node);
-  for (const Node &child : node.children)
-    collect_leaves(child, path, leaves);
-  path.pop_back();
+  body.push_back(make_block(std::move(steps)));
+  return body;
 }
 
 } // namespace
 
-bool Node::encloses_loop() const {
-  return std::any_of(children.begin(), children.end(),
-                     [](const Node &child) { return child.iterates() || child.encloses_loop(); });
+DimSet dims_in(const Nest &nest, const Affine &form) {
+  DimSet dims = 0;
+  for (const Term &term : form.terms())
+    if (const Symbol &symbol = nest.symbols[term.variable]; symbol.kind == Symbol::Kind::Counter)
+      dims |= only(symbol.loop);
+  return dims;
 }
 
-Node make_step(StatementId statement) {
-  Node node;
-  node.kind = Node::Kind::Step;
-  node.statement = statement;
-  return node;
+Affine Step::bound(const Affine &form) const {
+  Affine result = form;
+  for (const auto &[counter, value] : binding)
+    result += (value - Affine::variable(counter)) * form.coefficient(counter);
+  return result;
 }
 
-Node make_sequence(std::vector<Node> children) {
-  Node node;
-  node.children = std::move(children);
-  return node;
-}
-
-Node make_loop(LoopId loop, std::vector<Node> children) {
-  Node node = make_sequence(std::move(children));
-  node.kind = Node::Kind::Loop;
-  node.loop = loop;
-  return node;
-}
-
-Node make_tile(LoopId loop, unsigned width, std::vector<Node> children) {
-  Node node = make_loop(loop, std::move(children));
-  node.kind = Node::Kind::Tile;
-  node.width = node.wanted_width = width;
-  return node;
-}
-
-Node make_split(const Affine &condition, Node first, Node second) {
-  Node node =
-      make_sequence({make_sequence({std::move(first)}), make_sequence({std::move(second)})});
-  node.kind = Node::Kind::Split;
-  node.condition = condition;
-  return node;
-}
-
-Node original_schedule(const Nest &nest) {
-  Node root;
-  for (StatementId id = 0; id < nest.statements.size(); id++) {
-    if (nest.statements[id].kind == Statement::Kind::Invariant)
-      continue;
-    Node *parent = &root;
-    for (const LoopId loop : nest.chain(nest.statements[id].loop)) {
-      if (parent->children.empty() || parent->children.back().loop != loop)
-        parent->children.push_back(make_loop(loop, {}));
-      parent = &parent->children.back();
-    }
-    parent->children.push_back(make_step(id));
+Polynomial Step::bound(const Polynomial &form) const {
+  if (binding.empty())
+    return form;
+  Polynomial result;
+  for (const auto &[monomial, coefficient] : form.terms()) {
+    Polynomial product = coefficient;
+    for (const Variable variable : monomial)
+      product = product * Polynomial(bound(Affine::variable(variable)));
+    result += product;
   }
-  return root;
+  return result;
 }
 
-Node sink(const Node &loop, Depth depth) {
-  return make_sequence(sink_into(make_loop(loop.loop, {}), loop.children, depth));
+DimSet dims_behind(const Nest &nest, const Step &step, LoopId loop) {
+  if (step.binding.empty())
+    return nest.chain_set(loop);
+  DimSet dims = 0;
+  for (; loop != none; loop = nest.loops[loop].parent)
+    dims |= dims_in(nest, step.bound(Affine::variable(nest.loops[loop].counter)));
+  return dims;
 }
 
-Node unroll_and_jam(const Node &loop, unsigned width) {
-  Node copies = make_loop(loop.loop, {});
-  copies.unrolled = true;
-  copies.width = width;
-  Node tile = make_tile(loop.loop, width, sink_into(copies, loop.children, Depth::Innermost));
-  tile.unrolled = true;
-  return tile;
+bool bind_alike(const Nest &nest, const Step &a, const Step &b, LoopId loop) {
+  if (a.binding == b.binding)
+    return true;
+  for (; loop != none; loop = nest.loops[loop].parent)
+    if (const Affine counter = Affine::variable(nest.loops[loop].counter);
+        a.bound(counter) != b.bound(counter))
+      return false;
+  return true;
 }
 
-LoopSet Leaf::open_loops(std::size_t count) const {
-  LoopSet open = 0;
-  for (std::size_t i = 0; i < count; i++)
-    if (path[i]->kind == Node::Kind::Loop)
-      open |= only(path[i]->loop);
-  return open;
+unsigned Node::height() const {
+  unsigned below = 0;
+  for (const Schedule &child : children)
+    below = std::max(below, child->height());
+  return below + is_loop();
 }
 
-const Node *Leaf::tile_of(LoopId loop, std::size_t count) const {
-  for (std::size_t i = 0; i < count; i++)
-    if (path[i]->kind == Node::Kind::Tile && path[i]->loop == loop)
-      return path[i];
-  return nullptr;
+Schedule make_block(std::vector<Step> steps) {
+  Node node;
+  node.kind = Node::Kind::Block;
+  node.steps = std::move(steps);
+  return std::make_shared<const Node>(std::move(node));
 }
 
-std::vector<Affine> Leaf::range() const {
-  std::vector<Affine> rows;
-  for (std::size_t i = 0; i + 1 < path.size(); i++)
-    if (path[i]->kind == Node::Kind::Split)
-      rows.push_back(path[i + 1] == &path[i]->children.front() ? path[i]->condition
-                                                               : -path[i]->condition - Affine(1));
-  return rows;
+Schedule with_children(const Node &shape, const std::vector<Schedule> &children) {
+  Node node = shape;
+  node.children.clear();
+  const bool has_sides = shape.kind == Node::Kind::Split || shape.kind == Node::Kind::Choice;
+  for (const Schedule &child : children)
+    if (has_sides)
+      node.children.push_back(make_sequence({child}));
+    else
+      append(node.children, child);
+  return std::make_shared<const Node>(std::move(node));
 }
 
-std::vector<Leaf> leaves_of(const Node &schedule) {
-  std::vector<const Node *> path;
-  std::vector<Leaf> leaves;
-  collect_leaves(schedule, path, leaves);
-  return leaves;
+Schedule make_sequence(const std::vector<Schedule> &children) {
+  return with_children({}, children);
 }
 
-std::size_t shared_depth(const Leaf &a, const Leaf &b) {
-  return std::mismatch(a.path.begin(), a.path.end(), b.path.begin(), b.path.end()).first -
-         a.path.begin();
+Schedule source_schedule(const Nest &nest) {
+  StatementId next(0);
+  return make_sequence(source_body(nest, none, next));
 }
 
 } // namespace cleave

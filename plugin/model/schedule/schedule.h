@@ -1,82 +1,113 @@
-// The schedule tree: the order in which the instances of a nest's statements run.
+// A schedule: the loops to be generated, and the order in which they run a nest's statements.
 //
-//   Tile j by 1024                       for (s = 0; s < n; s += 1024) {
-//     Loop j { Init t }                    for (j in strip) t[j - s] = 0;
-//     Loop k { Loop j { ... } }     is     for (k ...) for (j in strip) t[j - s] += ...;
-//     Loop j { Final t, Store }            for (j in strip) c[j] = t[j - s];
-//                                        }
+//   for (j = 0; j < n; j++) {           For j: 0 <= j < n, in lanes, 2 copies of 4
+//     sum = 0;                            Block { Init sum }
+//     for (k = 0; k < m; k++)      =>     For k: 0 <= k < m
+//       sum += a[k] * b[k][j];              Block { Read sum, Load, Load, ..., Update sum }
+//     c[j] = sum;                         Block { Final sum, Store }
+//   }
 //
-// Every transformation is an edit of this tree. Loops are the nest's own: the tree may repeat them
-// and nest them in another order, but never fuses two. A statement without an effect may appear
-// more than once.
+// A generated loop counts through a dimension. Each step binds the counters of the source to the
+// dimensions around it, so loops can be fused, shifted and skewed. Nodes never change: an edit
+// makes a new tree that shares what it can with the old one.
 #pragma once
+
+#include <memory>
 
 #include "model/nest.h"
 
 namespace cleave {
 
+// A dimension is numbered after the loop of the source that it began as, and is written with that
+// loop's variable. So a binding that changes nothing is empty.
+using DimId = Id<struct DimKind>;
+using DimSet = LoopSet;
+
+constexpr DimId dim_of(LoopId loop) { return DimId(unsigned{loop}); }
+constexpr LoopId origin_of(DimId dim) { return LoopId(unsigned{dim}); }
+constexpr DimSet only(DimId dim) { return only(origin_of(dim)); }
+inline Variable variable_of(const Nest &nest, DimId dim) {
+  return nest.loops[origin_of(dim)].counter;
+}
+// The dimensions that FORM mentions.
+DimSet dims_in(const Nest &nest, const Affine &form);
+
+// One instance of a statement for each point of the dimensions around it.
+struct Step {
+  StatementId statement = none;
+  // The counters of the source that differ from the dimensions of the same number.
+  std::vector<std::pair<Variable, Affine>> binding;
+
+  // A form over the counters, as one over the dimensions.
+  Affine bound(const Affine &form) const;
+  Polynomial bound(const Polynomial &form) const;
+};
+
+// The dimensions from which STEP takes the counters of LOOP and of the loops around it.
+DimSet dims_behind(const Nest &nest, const Step &step, LoopId loop);
+// Whether A and B bind those counters alike.
+bool bind_alike(const Nest &nest, const Step &a, const Step &b, LoopId loop);
+
+// How many neighbouring iterations of a loop run together, and how. The loops inside run once for
+// the whole group.
+struct Grouping {
+  enum class Mode {
+    Serial,    // One at a time.
+    Delegated, // One at a time, counting on GCC's vectorizer.
+    Unrolled,  // Each block runs for one iteration after the other: unroll-and-jam.
+    Lanes,     // Each step runs for all iterations before the next step does.
+  };
+  // What becomes of the iterations that do not fill a group.
+  enum class Remainder {
+    Scalar,  // They run one at a time, in a second loop.
+    Overlap, // The copies slide over each other. Lanes that coincide compute the same.
+  };
+  Mode mode = Mode::Serial;
+  unsigned copies = 1;
+  unsigned lanes = 1; // Iterations in each copy. Above 1, values are vectors.
+  Remainder remainder = Remainder::Scalar;
+
+  unsigned width() const { return copies * lanes; }
+  bool is_jammed() const { return mode == Mode::Unrolled || mode == Mode::Lanes; }
+  bool overlaps() const { return remainder == Remainder::Overlap; }
+};
+
+struct Node;
+using Schedule = std::shared_ptr<const Node>;
+
 struct Node {
   enum class Kind {
-    Sequence, // Runs the children in order, as the body of every other kind does.
-    Step,     // One instance of `statement`.
-    Tile,     // Cuts the range of `loop` into rising strips of at most `width`.
-    Loop,     // Counts through `loop`, or through the strip if a Tile above has chosen one.
-    Split,    // Child 0 takes the iterations with `condition` >= 0, then child 1 the others.
+    Sequence, // Runs the children in order, as the body of a For or Strip does.
+    Block,    // Runs `steps`.
+    For,      // Counts `dim` up through the values that keep `rows` nonnegative.
+    Strip,    // Cuts that range into rising strips of at most `width`, to which all below keep.
+    Split,    // Child 0 takes the instances with rows[0] >= 0, then child 1 the others.
+    Choice,   // Runs child 0 if the product of `rows`, over inputs, is below `limit`; else child 1.
   };
   Kind kind = Kind::Sequence;
-  StatementId statement = none;
-  LoopId loop = none;
-  unsigned width = 0;        // Of a Tile, and of an unrolled Loop.
-  unsigned wanted_width = 0; // Of a Tile, if stack space were no concern.
-  bool unrolled = false; // On a Tile and its Loops: each iteration of a strip is a separate copy.
-  bool vector = false;   // The cost model counts on this Loop being vectorized.
-  Affine condition;
-  std::vector<Node> children;
+  std::vector<Step> steps;
+  DimId dim = none;
+  // A row is exact where every dimension in it is open. Elsewhere it is loose: it only trims the
+  // range, by the far end of the strip of each dimension that is still to be opened.
+  std::vector<Affine> rows;
+  Grouping grouping;
+  unsigned width = 0;
+  unsigned long limit = 0;
+  std::vector<Schedule> children;
 
-  // A Loop that is one in the generated code too.
-  bool iterates() const { return kind == Kind::Loop && !unrolled; }
-  // Whether some node below this one becomes a loop.
-  bool encloses_loop() const;
+  bool is_loop() const { return kind == Kind::For || kind == Kind::Strip; }
+  bool is_jammed() const { return grouping.is_jammed(); }
+  // Loops within loops, this one included; 0 for straight code.
+  unsigned height() const;
 };
 
-Node make_step(StatementId statement);
-Node make_sequence(std::vector<Node> children);
-Node make_loop(LoopId loop, std::vector<Node> children);
-Node make_tile(LoopId loop, unsigned width, std::vector<Node> children);
-Node make_split(const Affine &condition, Node first, Node second);
+Schedule make_block(std::vector<Step> steps);
+// SHAPE with other CHILDREN. Except for the two sides of a Split or Choice, sequences among them
+// are spliced in, neighbouring blocks are joined, and empty ones are dropped.
+Schedule with_children(const Node &shape, const std::vector<Schedule> &children);
+Schedule make_sequence(const std::vector<Schedule> &children);
 
 // The order of the source.
-Node original_schedule(const Nest &nest);
-
-// Where sinking a loop ends.
-enum class Depth {
-  Innermost,      // Directly around the statements: interchange.
-  AboveInnermost, // Around the innermost loops: tiling.
-};
-
-// Moves LOOP inside the loops that it encloses, distributing it over whatever lies between. The
-// result belongs under a Tile of that loop.
-Node sink(const Node &loop, Depth depth);
-// Unrolls LOOP by WIDTH and moves the copies inside the loops that it encloses.
-Node unroll_and_jam(const Node &loop, unsigned width);
-
-// A Step and the nodes above it, outermost first.
-struct Leaf {
-  const Node *step = nullptr;
-  std::vector<const Node *> path;
-
-  StatementId statement() const { return step->statement; }
-  // The loops whose counters the first COUNT nodes of the path have fixed.
-  LoopSet open_loops(std::size_t count) const;
-  // The Tile of LOOP among the first COUNT nodes, or null.
-  const Node *tile_of(LoopId loop, std::size_t count) const;
-  // Rows that the Splits above keep nonnegative.
-  std::vector<Affine> range() const;
-};
-
-// The leaves of SCHEDULE in the order of the text.
-std::vector<Leaf> leaves_of(const Node &schedule);
-// How many nodes the paths of A and B share.
-std::size_t shared_depth(const Leaf &a, const Leaf &b);
+Schedule source_schedule(const Nest &nest);
 
 } // namespace cleave

@@ -1,221 +1,290 @@
 #include "model/schedule/verify.h"
 
 #include <algorithm>
+#include <array>
 
-#include "model/describe.h"
 #include "model/domain.h"
+#include "model/schedule/coverage.h"
+#include "model/schedule/form.h"
 #include "model/schedule/order.h"
 
 namespace cleave {
 namespace {
 
 using Kind = Statement::Kind;
+using Verdict = std::optional<Violation>;
 
 class Verifier {
 public:
-  Verifier(const Nest &nest, const Storage &storage, SolverLimit &limit)
-      : nest_(nest), storage_(storage), leaves_(storage.leaves), limit_(limit) {}
+  Verifier(const Nest &nest, const Layout &layout, const Storage &storage, SolverLimit &limit)
+      : nest_(nest), layout_(layout), storage_(storage), limit_(limit),
+        coverage_(nest, layout, limit) {}
 
-  bool covers_effects(const Node &schedule) const {
-    std::vector<StatementId> expected;
-    for (StatementId id = 0; id < nest_.statements.size(); id++)
-      if (nest_.statements[id].has_effect())
-        expected.push_back(id);
-    return effects_of(schedule) == expected;
+  Verdict well_formed() const {
+    for (const NodeId id : layout_.nodes())
+      if (!is_well_formed(nest_, layout_, id))
+        return Violation{Rule::WellFormed};
+    return std::nullopt;
   }
 
-  // The path opens each loop around the statement once, and no other. Whatever bounds an opened
-  // counter can be computed by then.
-  bool well_nested(const Leaf &leaf) const {
-    const LoopSet around = nest_.chain_set(nest_.statements[leaf.statement()].loop);
-    LoopSet open = 0;
-    LoopSet tiled = 0;
-    for (std::size_t i = 0; i < leaf.path.size(); i++) {
-      const Node &node = *leaf.path[i];
-      if (node.kind == Node::Kind::Split &&
-          (open || tiled || nest_.loops_in(node.condition) != only(0) || !(around & only(0))))
-        return false;
-      if (node.loop == none)
-        continue;
-      const Node *tile = leaf.tile_of(node.loop, i);
-      if ((open & only(node.loop)) || !(around & only(node.loop)) ||
-          (nest_.chain_set(nest_.loops[node.loop].parent) & ~(open | tiled)))
-        return false;
-      if (node.kind == Node::Kind::Tile
-              ? tile || node.width == 0 || (node.unrolled && !rectangular(leaf, i))
-              : node.unrolled != (tile && tile->unrolled))
-        return false;
-      (node.kind == Node::Kind::Tile ? tiled : open) |= only(node.loop);
-    }
-    return open == around;
+  Verdict unimodular() const {
+    return each_placement(Rule::Unimodular, [&](StepId id) { return coverage_.is_unimodular(id); });
   }
 
-  bool inputs_arrive(unsigned user) const {
-    const Storage::Wiring &wiring = storage_.wiring[user];
-    const std::vector<StatementId> inputs = statement(user).inputs();
-    for (std::size_t i = 0; i < inputs.size(); i++) {
-      const Statement &made = nest_.statements[inputs[i]];
-      if (made.kind == Kind::Invariant)
-        continue;
-      const unsigned producer = wiring.producers[i];
-      if (producer >= user || leaves_[producer].statement() != inputs[i] || inputs[i] >= id(user) ||
-          (nest_.chain_set(made.loop) & ~nest_.chain_set(statement(user).loop)))
-        return false;
-      const std::size_t shared = shared_depth(leaves_[producer], leaves_[user]);
-      const auto &path = leaves_[producer].path;
-      if (std::any_of(path.begin() + static_cast<long>(shared) - 1, path.end(),
-                      [](const Node *node) { return node->kind == Node::Kind::Split; }) ||
-          sole_writer(wiring.inputs[i]) != producer ||
-          !distinguishes(storage_.slots[wiring.inputs[i]], leaves_[user], made.loop, shared))
-        return false;
-    }
-    return true;
+  // Even a step without an effect must not stray: it may load, or divide.
+  Verdict within_domain() const {
+    return each_placement(Rule::WithinDomain,
+                          [&](StepId id) { return coverage_.stays_in_domain(id); });
   }
 
-  // FIRST and SECOND access one carried variable.
-  bool share_variable(unsigned first, unsigned second) const {
-    return home_of(first) == home_of(second) &&
-           distinguishes(storage_.slots[home_of(first)], leaves_[first],
-                         nest_.loops[statement(first).carrier].parent,
-                         shared_depth(leaves_[first], leaves_[second]));
-  }
-
-  // Every access to the variable below the Tile goes through the buffer, and all reads of a strip
-  // follow all of its updates.
-  bool delay_holds(unsigned slot) const {
-    const Node *tile = storage_.slots[slot].tiles[0];
-    unsigned update = none;
-    for (unsigned leaf = 0; leaf < leaves_.size(); leaf++) {
-      const auto &path = leaves_[leaf].path;
-      const auto at = std::find(path.begin(), path.end(), tile);
-      const bool uses = storage_.wiring[leaf].variable == slot;
-      if (uses != (at != path.end() && statement(leaf).accesses_variable() &&
-                   home_of(leaf) == storage_.slots[slot].home))
-        return false;
-      if (!uses)
-        continue;
-      const LoopId carrier = statement(leaf).carrier;
-      if (tile->loop != carrier || tile->unrolled ||
-          leaves_[leaf].open_loops(at - path.begin()) != (nest_.chain_set(carrier) ^ only(carrier)))
-        return false;
-      if (update == none && statement(leaf).kind == Kind::Update)
-        update = leaf;
-      else if (update == none || statement(leaf).kind != Kind::Read ||
-               (leaves_[leaf].open_loops(shared_depth(leaves_[leaf], leaves_[update])) &
-                only(carrier)))
-        return false;
-    }
-    return true;
-  }
-
-  // Whether each instance of A that must precede an instance of B does.
-  MaybeRefusal ordered(unsigned a, unsigned b) const {
-    const Statement &first = statement(a);
-    const Statement &second = statement(b);
-    if (first.accesses_variable() && first.variable == second.variable) {
-      if (!share_variable(a, b))
-        return malformed();
-      const unsigned slot = storage_.wiring[a].variable;
-      if ((!first.writes() && !second.writes()) ||
-          (slot == storage_.wiring[b].variable && storage_.slots[slot].delays()))
-        return std::nullopt;
-    } else if (!nest_.may_conflict(id(a), id(b))) {
-      return std::nullopt;
-    }
-    if (keeps_order(nest_, leaves_[a], leaves_[b], a < b, meetings(nest_, leaves_[a], leaves_[b]),
-                    limit_))
-      return std::nullopt;
-    return Refusal{"the new order could not be shown to keep " + describe(nest_, id(a)) +
-                   " ahead of " + describe(nest_, id(b))};
-  }
-
-  static Refusal malformed() { return {"the planned schedule failed the legality check"}; }
-
-private:
-  StatementId id(unsigned leaf) const { return leaves_[leaf].statement(); }
-  const Statement &statement(unsigned leaf) const { return nest_.statements[id(leaf)]; }
-
-  unsigned home_of(unsigned leaf) const {
-    const unsigned slot = storage_.wiring[leaf].variable;
-    return storage_.slots[slot].delays() ? storage_.slots[slot].home : slot;
-  }
-
-  // The effects below NODE, sorted. Holds `none` if the two sides of a Split differ.
-  std::vector<StatementId> effects_of(const Node &node) const {
-    std::vector<StatementId> found;
-    if (node.kind == Node::Kind::Step && nest_.statements[node.statement].has_effect())
-      return {node.statement};
-    if (node.kind == Node::Kind::Split) {
-      found = effects_of(node.children[0]);
-      return found == effects_of(node.children[1]) ? found : std::vector<StatementId>{none};
-    }
-    for (const Node &child : node.children) {
-      const std::vector<StatementId> below = effects_of(child);
-      found.insert(found.end(), below.begin(), below.end());
-    }
-    std::sort(found.begin(), found.end());
-    return found;
-  }
-
-  // The copies of an unrolled strip share the loops around them, so no bound may tie the unrolled
-  // counter to one that is still to be opened.
-  bool rectangular(const Leaf &leaf, std::size_t tile) const {
-    const LoopSet own = only(leaf.path[tile]->loop);
-    const std::vector<Affine> rows = bounds_of(nest_, nest_.statements[leaf.statement()].loop);
-    return std::none_of(rows.begin(), rows.end(), [&](const Affine &row) {
-      const LoopSet tied = nest_.loops_in(row);
-      return (tied & own) && (tied & ~own & ~leaf.open_loops(tile));
+  // The rules after this one can then go by the exact rows alone.
+  Verdict loose_rows_trim() const {
+    return each_placement(Rule::LooseRowsTrim, [&](StepId id) {
+      const NodeId block = layout_.block_of(id);
+      const Layout::Site &site = layout_.site(block);
+      return !(site.stripped & ~site.open) &&
+             coverage_.hold_in(block, rows_above(nest_, layout_, block).loose);
     });
   }
 
-  unsigned sole_writer(unsigned slot) const {
-    unsigned writer = none;
-    for (unsigned leaf = 0; leaf < leaves_.size(); leaf++) {
-      const Storage::Wiring &wiring = storage_.wiring[leaf];
-      const bool writes = std::count(wiring.outputs.begin(), wiring.outputs.end(), slot);
-      if (wiring.variable == slot || (writes && writer != none))
-        return none;
-      writer = writes ? leaf : writer;
-    }
-    return writer;
+  Verdict each_instance_once() const {
+    std::vector<std::vector<StepId>> steps(nest_.statements.size());
+    for (const StepId id : layout_.steps())
+      steps[layout_.step(id).statement].push_back(id);
+    for (const StatementId id : nest_.statement_ids())
+      if (nest_.statements[id].has_effect() &&
+          !(are_disjoint(steps[id]) && coverage_.cover(steps[id], nest_.statements[id].loop)))
+        return Violation{Rule::EachInstanceOnce, id};
+    return std::nullopt;
   }
 
-  // Whether SLOT has its own element for each iteration of LOOP and the loops around it that one
-  // pass through the first DEPTH nodes of LEAF's path can run.
-  bool distinguishes(const Slot &slot, const Leaf &leaf, LoopId loop, std::size_t depth) const {
-    LoopSet told_apart = leaf.open_loops(depth);
-    for (const Node *tile : slot.tiles) {
-      if (leaf.tile_of(tile->loop, depth) != tile || !(nest_.chain_set(loop) & only(tile->loop)))
-        return false;
-      told_apart |= only(tile->loop);
+  Verdict inputs_arrive() const {
+    for (const StepId user : layout_.steps()) {
+      const std::vector<StatementId> inputs = statement(user).inputs();
+      for (std::size_t i = 0; i < inputs.size(); i++)
+        if (nest_.statements[inputs[i]].kind != Kind::Invariant &&
+            !arrives(inputs[i], storage_.input(user, i), user))
+          return Violation{Rule::InputsArrive, inputs[i], id_of(user)};
     }
-    return !(nest_.chain_set(loop) & ~told_apart);
+    return std::nullopt;
+  }
+
+  Verdict variables_stay() const {
+    return each_pair(Rule::VariablesStay, [&](StepId a, StepId b) {
+      if (!statement(a).accesses_variable() || !statement(b).accesses_variable())
+        return true;
+      if (a == b)
+        return is_carried_in_place(a);
+      const bool same_variable = statement(a).variable == statement(b).variable;
+      if (storage_.home(a) == storage_.home(b))
+        return same_variable && share_element(a, b);
+      return !same_variable || a > b || are_alternatives(a, b) ||
+             proved_empty(collisions(nest_, layout_, a, b), limit_);
+    });
+  }
+
+  Verdict delays_hold() const {
+    for (const SlotId id : storage_.slot_ids())
+      if (storage_.slots()[id].delays() && !delay_holds(id))
+        return Violation{Rule::DelaysHold, id_of(storage_.slots()[id].writer)};
+    return std::nullopt;
+  }
+
+  Verdict order_kept() const {
+    return each_pair(Rule::OrderKept, [&](StepId a, StepId b) {
+      return !may_collide(a, b) || are_alternatives(a, b) ||
+             keeps_order(nest_, layout_, a, b, collisions(nest_, layout_, a, b), limit_);
+    });
+  }
+
+private:
+  StatementId id_of(StepId step) const { return layout_.step(step).statement; }
+  const Statement &statement(StepId step) const { return nest_.statements[id_of(step)]; }
+  NodeId scope_of(StepId a, StepId b) const {
+    return layout_.common(layout_.block_of(a), layout_.block_of(b));
+  }
+  bool are_alternatives(StepId a, StepId b) const {
+    return layout_.node(scope_of(a, b)).kind == Node::Kind::Choice;
+  }
+
+  // Neighbours with one loop and one binding run the same instances, so HOLDS is asked once.
+  template <typename Test> Verdict each_placement(Rule rule, Test holds) const {
+    StepId last = none;
+    for (const StepId id : layout_.steps()) {
+      const bool is_repeat = last != none && layout_.block_of(last) == layout_.block_of(id) &&
+                             statement(last).loop == statement(id).loop &&
+                             layout_.step(last).binding == layout_.step(id).binding;
+      if (!is_repeat && !holds(id))
+        return Violation{rule, id_of(id)};
+      last = id;
+    }
+    return std::nullopt;
+  }
+
+  template <typename Test> Verdict each_pair(Rule rule, Test holds) const {
+    std::vector<StepId> accesses;
+    for (const StepId id : layout_.steps())
+      if (statement(id).accesses_memory() || statement(id).accesses_variable())
+        accesses.push_back(id);
+    for (const StepId a : accesses)
+      for (const StepId b : accesses)
+        if (!holds(a, b))
+          return Violation{rule, id_of(a), id_of(b)};
+    return std::nullopt;
+  }
+
+  bool are_disjoint(const std::vector<StepId> &steps) const {
+    for (std::size_t i = 0; i < steps.size(); i++)
+      for (std::size_t j = 0; j < i; j++)
+        if (!coverage_.are_disjoint(steps[i], steps[j]))
+          return false;
+    return true;
+  }
+
+  // Whether SLOT has an element for each iteration of LOOP and the loops around it that one run of
+  // SCOPE can reach, as STEP binds them.
+  bool tells_apart(const Slot &slot, StepId step, LoopId loop, NodeId scope) const {
+    const Layout::Site &site = layout_.site(scope);
+    DimSet indexed = 0;
+    for (const NodeId axis : slot.axes) {
+      if (layout_.node(axis).kind != Node::Kind::Strip || !layout_.contains(axis, scope))
+        return false;
+      indexed |= only(layout_.node(axis).dim);
+    }
+    // A register has a copy for each copy of a group, but a buffer has only its axes.
+    const DimSet fixed = slot.in_memory() ? site.open & ~site.jammed : site.open;
+    return slot.dims == dims_behind(nest_, layout_.step(step), loop) &&
+           !(slot.dims & ~(indexed | fixed));
+  }
+
+  bool arrives(StatementId input, const Storage::Link &link, StepId user) const {
+    const StepId producer = link.producer;
+    const LoopId loop = nest_.statements[input].loop;
+    if (producer >= user || id_of(producer) != input || are_alternatives(producer, user))
+      return false;
+    // It is the instance of the user's own iteration.
+    if ((nest_.chain_set(loop) & ~nest_.chain_set(statement(user).loop)) ||
+        !bind_alike(nest_, layout_.step(producer), layout_.step(user), loop))
+      return false;
+    const NodeId from = layout_.block_of(producer);
+    const NodeId to = layout_.block_of(user);
+    if (from == to)
+      return link.slot == none;
+    return link.slot != none && has_run(from, to) && holds_value(link.slot, producer, user);
+  }
+
+  // Whether block FROM runs for each point of its dimensions at which block TO does.
+  bool has_run(NodeId from, NodeId to) const {
+    for (NodeId at = from; !layout_.contains(at, to); at = layout_.site(at).parent)
+      if (layout_.node(at).kind == Node::Kind::Choice)
+        return false;
+    return coverage_.hold_in(to, rows_above(nest_, layout_, from, to).exact);
+  }
+
+  bool holds_value(SlotId id, StepId producer, StepId user) const {
+    const Slot &slot = storage_.slots()[id];
+    const NodeId scope = scope_of(producer, user);
+    const bool dominates = layout_.site(layout_.block_of(producer)).parent == scope;
+    return slot.writer == producer && !slot.delays() &&
+           (dominates || slot.is_assigned || slot.in_memory()) &&
+           tells_apart(slot, producer, statement(producer).loop, scope);
+  }
+
+  // Lanes run side by side, so they cannot hand one variable on to each other.
+  bool is_carried_in_place(StepId step) const {
+    const Slot &slot = storage_.slots()[storage_.variable(step)];
+    for (const NodeId id : layout_.path(layout_.block_of(step)))
+      if (const Node &node = layout_.node(id);
+          node.grouping.mode == Grouping::Mode::Lanes && !(slot.dims & only(node.dim)))
+        return false;
+    return slot.is_assigned;
+  }
+
+  // A and B have one slot. They must pick the same element of it in the same run of the variable's
+  // loop, and no other run may get at that element between them.
+  bool share_element(StepId a, StepId b) const {
+    const LoopId around = nest_.loops[statement(a).carrier].parent;
+    return bind_alike(nest_, layout_.step(a), layout_.step(b), around) &&
+           tells_apart(storage_.slots()[storage_.home(a)], a, around, scope_of(a, b));
+  }
+
+  // Whether STEP runs once for each iteration of a strip of STRIP, in rising order of its carrier.
+  bool spans_strip(StepId step, NodeId strip) const {
+    const NodeId loop = layout_.site(layout_.block_of(step)).parent;
+    const Node &node = layout_.node(loop);
+    const Affine counter =
+        layout_.step(step).bound(Affine::variable(nest_.loops[statement(step).carrier].counter));
+    return layout_.site(loop).parent == strip && node.kind == Node::Kind::For &&
+           node.dim == layout_.node(strip).dim && node.rows == layout_.node(strip).rows &&
+           rows_above(nest_, layout_, loop, strip).loose.empty() &&
+           counter.coefficient(variable_of(nest_, node.dim)) == 1;
+  }
+
+  bool delay_holds(SlotId id) const {
+    const Slot &slot = storage_.slots()[id];
+    const NodeId strip = slot.axes[0];
+    StepId update = none;
+    for (const StepId step : layout_.steps()) {
+      // The home is stale while the strip runs, and the buffer at any other time.
+      const bool is_inside =
+          layout_.contains(strip, layout_.block_of(step)) && storage_.home(step) == slot.home;
+      if (is_inside != (storage_.variable(step) == id))
+        return false;
+      if (!is_inside)
+        continue;
+      if (statement(step).kind != (update == none ? Kind::Update : Kind::Read) ||
+          !spans_strip(step, strip))
+        return false;
+      if (update == none)
+        update = step;
+      else if (scope_of(update, step) != strip ||
+               layout_.step(update).binding != layout_.step(step).binding)
+        return false;
+    }
+    return true;
+  }
+
+  bool may_collide(StepId a, StepId b) const {
+    if (!statement(a).accesses_variable())
+      return nest_.may_conflict(id_of(a), id_of(b));
+    // A buffer that delays has an element for each value, so there only the flow matters, which
+    // DelaysHold has shown.
+    const SlotId slot = storage_.variable(a);
+    const bool both_delayed = slot == storage_.variable(b) && storage_.slots()[slot].delays();
+    return storage_.home(a) == storage_.home(b) && !both_delayed &&
+           (statement(a).writes() || statement(b).writes());
   }
 
   const Nest &nest_;
+  const Layout &layout_;
   const Storage &storage_;
-  const std::vector<Leaf> &leaves_;
   SolverLimit &limit_;
+  Coverage coverage_;
 };
 
 } // namespace
 
-MaybeRefusal verify(const Nest &nest, const Node &schedule, const Storage &storage,
-                    SolverLimit &limit) {
-  const Verifier verifier(nest, storage, limit);
-  if (!verifier.covers_effects(schedule))
-    return Verifier::malformed();
-  for (unsigned leaf = 0; leaf < storage.leaves.size(); leaf++)
-    if (!verifier.well_nested(storage.leaves[leaf]) || !verifier.inputs_arrive(leaf))
-      return Verifier::malformed();
-  for (unsigned slot = 0; slot < storage.slots.size(); slot++)
-    if (storage.slots[slot].delays() && !verifier.delay_holds(slot))
-      return Verifier::malformed();
-  for (unsigned a = 0; a < storage.leaves.size(); a++)
-    for (unsigned b = 0; b < storage.leaves.size(); b++)
-      if (MaybeRefusal refusal = verifier.ordered(a, b))
-        return refusal;
+const char *rule_name(Rule rule) {
+  static constexpr std::array names{"well formed",     "unimodular",         "within domain",
+                                    "loose rows trim", "each instance once", "inputs arrive",
+                                    "variables stay",  "delays hold",        "order kept"};
+  return names[static_cast<unsigned>(rule)];
+}
+
+Verdict verify(const Nest &nest, const Layout &layout, const Storage &storage, SolverLimit &limit) {
+  const Verifier verifier(nest, layout, storage, limit);
+  for (const auto rule :
+       {&Verifier::well_formed, &Verifier::unimodular, &Verifier::within_domain,
+        &Verifier::loose_rows_trim, &Verifier::each_instance_once, &Verifier::inputs_arrive,
+        &Verifier::variables_stay, &Verifier::delays_hold, &Verifier::order_kept})
+    if (Verdict violation = (verifier.*rule)())
+      return violation;
   return std::nullopt;
+}
+
+Verdict verify_order(const Nest &nest, const Layout &layout, const Storage &storage,
+                     SolverLimit &limit) {
+  return Verifier(nest, layout, storage, limit).order_kept();
 }
 
 } // namespace cleave

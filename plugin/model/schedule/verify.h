@@ -1,20 +1,38 @@
-// The legality check. It shares the model and the solver with the planner and nothing else, so a
-// mistake in planning costs a missed optimization and not a wrong program. It shows that
-//
-//   1. the tree runs each instance of each statement with an effect exactly once;
-//   2. each input comes from an instance of the same statement in the same iteration, and no slot
-//      is reused while it is live;
-//   3. any two accesses to one location, one of them a write, keep their order, so that each read
-//      gets the same producer and each location the same last value.
+// The legality check. It shares the model and the solver with the planner, but not its dependences,
+// so a mistake in planning costs a missed optimization and not a wrong program.
 #pragma once
 
-#include "model/solver_limit.h"
-#include "model/result.h"
 #include "model/schedule/storage.h"
+#include "model/solver_limit.h"
 
 namespace cleave {
 
-MaybeRefusal verify(const Nest &nest, const Node &schedule, const Storage &storage,
-                    SolverLimit &limit);
+// In the order in which they are checked. Each may assume those before it.
+enum class Rule {
+  WellFormed,       // Each node can be generated where it stands.
+  Unimodular,       // Each step has one point of its dimensions for each instance.
+  WithinDomain,     // No step runs an instance that the source does not.
+  LooseRowsTrim,    // A loose row cuts off no instance.
+  EachInstanceOnce, // Of each statement with an effect.
+  InputsArrive,     // Each input comes from the same iteration, by a slot that still holds it.
+  VariablesStay,    // The accesses to one run of a carried variable share a place, and only they.
+  DelaysHold,       // A delayed variable's strip is written whole before any of it is read.
+  OrderKept,        // Of any two accesses to one location, one of them a write.
+};
+
+const char *rule_name(Rule rule);
+
+struct Violation {
+  Rule rule;
+  StatementId first = none, second = none; // Those concerned, if any.
+};
+
+// The first rule that the schedule cannot be shown to keep.
+std::optional<Violation> verify(const Nest &nest, const Layout &layout, const Storage &storage,
+                                SolverLimit &limit);
+
+// The same for the last rule alone.
+std::optional<Violation> verify_order(const Nest &nest, const Layout &layout,
+                                      const Storage &storage, SolverLimit &limit);
 
 } // namespace cleave

@@ -1,22 +1,35 @@
 #include "passes/distribute/decide.h"
 
-#include "gcc/work.h"
 #include "gcc/options.h"
+#include "gcc/work.h"
 #include "model/describe.h"
 #include "model/domain.h"
 #include "model/guard/overflow.h"
+#include "model/schedule/print.h"
+#include "model/schedule/verify.h"
 #include "model/simplify/overlap.h"
-#include "model/plan/planner.h"
 #include "model/simplify/promote.h"
 #include "model/simplify/reload.h"
-#include "model/schedule/verify.h"
 
 namespace cleave {
 namespace {
 
+bool is_dumping() { return dump_file && (dump_flags & TDF_DETAILS); }
+
 template <typename... Parts> void show(const Nest &nest, const Parts &...parts) {
-  if (dump_file && (dump_flags & TDF_DETAILS))
+  if (is_dumping())
     fputs(dump(nest, parts...).c_str(), dump_file);
+}
+
+// How often LOOP is entered: in the whole program if that was measured, and otherwise in one call.
+double runs_of(class loop *loop) {
+  const profile_count entered = loop_preheader_edge(loop)->count();
+  const profile_count calls = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
+  if (entered.ipa().nonzero_p())
+    return static_cast<double>(entered.ipa().to_gcov_type());
+  return entered.initialized_p() && calls.nonzero_p()
+             ? std::max(1.0, entered.to_sreal_scale(calls).to_double())
+             : 1;
 }
 
 class Decider {
@@ -36,29 +49,22 @@ public:
     Dependences found = promote_accumulators(nest_, lifted_.solver);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
-      return Refusal{"it only counts"};
+      return Refusal{"only-counts", "it only counts"};
     const Dependences &dependences = decision_.dependences.emplace(std::move(found));
     show(nest_);
     show(nest_, dependences);
 
     if (lifted_.solver.reached())
-      return Refusal{};
+      return Refusal{"past-limit", ""};
 
-    const Context context(nest_, dependences, current_machine());
-    Result<Plan> plan = make_plan(context, plan_options(reloaded));
-    if (!plan)
-      return plan.refusal();
-    decision_.schedule = std::move(plan->schedule);
-    decision_.force_vectorize = !context.machine.stock_vectorizes;
-    show(nest_, decision_.schedule);
-
-    if (MaybeRefusal refusal = check_schedule())
+    if (MaybeRefusal refusal = plan(dependences, reloaded))
       return refusal;
-    if (MaybeRefusal refusal = make_guard(plan->fewest_trips))
+    show(nest_, decision_.layout());
+
+    if (MaybeRefusal refusal = make_guard())
       return refusal;
     show(nest_, decision_.guard);
-    summarise();
-    return std::nullopt;
+    return check_schedule();
   }
 
 private:
@@ -68,57 +74,101 @@ private:
                          [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Apart; });
   }
 
-  PlanOptions plan_options(bool reloaded) const {
+  MaybeRefusal plan(const Dependences &dependences, bool reloaded) {
+    std::string log;
     PlanOptions options;
-    options.stack_bytes = stack_.bytes;
+    options.buffer_bytes = stack_.buffer_bytes;
+    options.frame_bytes = stack_.frame_bytes;
     options.stack_limit = stack_.limit;
-    options.solver = &lifted_.solver;
     options.force = forced();
+    options.seed = force_seed();
     options.keep_order = !options_.reorder;
     options.simplified = lifted_.region.checks || lifted_.peeled || reloaded;
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
-    return options;
+    options.runs = runs_of(lifted_.region.root);
+    options.log = is_dumping() ? &log : nullptr;
+    Result<Plan> made = make_plan(
+        Context(nest_, std::vector<Dependences>{dependences}, current_machine()), options);
+    if (is_dumping())
+      fputs(log.c_str(), dump_file);
+    if (!made)
+      return made.refusal();
+    decision_.plan = std::move(*made);
+    return std::nullopt;
   }
 
   MaybeRefusal check_schedule() {
-    std::optional<Storage> storage = assign_storage(nest_, decision_.schedule);
-    if (!storage)
-      return Refusal{"the planned schedule has no place for one of its values"};
+    const Layout &layout = decision_.layout();
+    std::optional<Storage> storage = Storage::assign(nest_, layout);
+    const std::optional<Violation> violation =
+        storage ? verify(nest_, layout, *storage, lifted_.solver) : Violation{Rule::InputsArrive};
+    if (violation)
+      return rejection(*violation);
     decision_.storage = std::move(*storage);
-    if (MaybeRefusal refusal = verify(nest_, decision_.schedule, decision_.storage, lifted_.solver))
-      return refusal;
-    decision_.liberties = find_liberties(nest_, decision_.storage, lifted_.solver);
+    decision_.facts = find_loop_facts(nest_, layout, lifted_.solver);
     return std::nullopt;
+  }
+
+  // The planner should never get this far with an illegal schedule, so a test must not miss it.
+  Refusal rejection(const Violation &violation) const {
+    std::string why =
+        std::string("the planned schedule breaks the rule '") + rule_name(violation.rule) + "'";
+    if (violation.first != none)
+      why += " for " + describe(nest_, violation.first);
+    if (violation.second != none)
+      why += " and " + describe(nest_, violation.second);
+    if ((forced() || flag_checking) && !lifted_.solver.reached())
+      error_at(lifted_.region.loops[first_loop].location(), "cleave: %s", why.c_str());
+    return {"plan-rejected", why};
   }
 
   // Everything from which a bound of a generated loop is computed.
   std::vector<Affine> loop_rows() const {
     std::vector<Affine> rows;
-    for (LoopId loop = 0; loop < nest_.loops.size(); loop++)
-      for (const Affine &row : own_bounds(nest_, loop))
-        rows.push_back(row);
-    for (const Leaf &leaf : decision_.storage.leaves)
-      for (const Affine &row : leaf.range())
-        if (!std::count(rows.begin(), rows.end(), row))
-          rows.push_back(row);
+    const auto add = [&](const std::vector<Affine> &more) {
+      std::copy_if(more.begin(), more.end(), std::back_inserter(rows),
+                   [&](const Affine &row) { return !std::count(rows.begin(), rows.end(), row); });
+    };
+    for (const LoopId loop : nest_.loop_ids())
+      add(own_bounds(nest_, loop));
+    for (const NodeId id : decision_.layout().nodes())
+      add(decision_.layout().node(id).rows);
     return rows;
   }
 
-  MaybeRefusal make_guard(const std::vector<unsigned> &fewest_trips) {
+  // Makes the guard turn away the sizes for which the plan does not pay.
+  MaybeRefusal require_sizes() {
     Assumptions &assumptions = lifted_.assumptions;
-    const std::size_t needed = assumptions.terms().size();
-    for (LoopId id = 0; id < nest_.loops.size(); id++) {
+    const Plan &plan = decision_.plan;
+    for (const LoopId id : nest_.loop_ids()) {
       const Loop &loop = nest_.loops[id];
-      if (fewest_trips[id] <= 1)
+      if (plan.fewest_trips[id] <= 1)
         continue;
       const std::optional<Polynomial> longest = assumptions.greatest(
           nest_.expand(loop.upper - loop.lower + Affine(1)), Where{loop.parent, 0, {}});
-      if (longest && !assumptions.require(*longest - Polynomial(long{fewest_trips[id]}), {}))
-        return Refusal{"cost: it has fewer than " + counted(fewest_trips[id], "iteration")};
+      if (longest && !assumptions.require(*longest - Polynomial(plan.fewest_trips[id]), {}))
+        return Refusal{"too-few-iterations",
+                       "cost: it has fewer than " + counted(plan.fewest_trips[id], "iteration")};
     }
+    if (plan.most_volume) {
+      Polynomial product = 1;
+      for (const Affine &factor : plan.most_volume->factors)
+        product = product * nest_.expand(factor);
+      if (!assumptions.require(Polynomial(plan.most_volume->limit) - product, {}))
+        return Refusal{"no-faster-order",
+                       "cost: its data outgrow the caches, where no other order is faster"};
+    }
+    assumptions.publish();
+    return std::nullopt;
+  }
+
+  MaybeRefusal make_guard() {
+    const std::size_t needed = lifted_.assumptions.terms().size();
+    if (MaybeRefusal refusal = require_sizes())
+      return refusal;
     // Short runs should pay for as few tests as can be, but only after the tests that allow loads.
-    std::vector<GuardTerm> terms = assumptions.terms();
+    std::vector<GuardTerm> terms = lifted_.assumptions.terms();
     const auto branch = [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Branch; };
     std::rotate(std::find_if(terms.rbegin(), terms.rend(), branch).base(),
                 terms.begin() + static_cast<long>(needed), terms.end());
@@ -127,24 +177,11 @@ private:
     if (!guard)
       return guard.refusal();
     if (guard->size() > limit_of(Limit::GuardTerms))
-      return Refusal{"it would need more than " + counted(limit_of(Limit::GuardTerms), "test") +
-                     " at run time (limit " + limit_name(Limit::GuardTerms) + ")"};
+      return Refusal{"past-limit",
+                     "it would need more than " + counted(limit_of(Limit::GuardTerms), "test") +
+                         " at run time (limit " + limit_name(Limit::GuardTerms) + ")"};
     decision_.guard = std::move(*guard);
     return std::nullopt;
-  }
-
-  void summarise() {
-    std::vector<std::string> phrases = describe_changes(nest_, decision_.schedule);
-    if (lifted_.peeled)
-      phrases.insert(phrases.begin(), "peeled " + counted(lifted_.peeled, "iteration"));
-    if (lifted_.region.checks)
-      phrases.insert(phrases.begin(), "removed " + counted(lifted_.region.checks, "check"));
-    if (phrases.empty())
-      phrases.emplace_back("versioned for the vectorizer");
-    for (const std::string &phrase : phrases)
-      decision_.summary += (decision_.summary.empty() ? "" : ", ") + phrase;
-    if (!decision_.guard.empty())
-      decision_.summary += ", behind " + counted(decision_.guard.size(), "run-time test");
   }
 
   Decision &decision_;

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "analysis/lift/lift.h"
-#include "model/dependence/dependence.h"
-#include "model/schedule/liberties.h"
+#include "model/plan/planner.h"
+#include "model/schedule/loop_facts.h"
 #include "passes/distribute/stack.h"
 
 namespace cleave {
@@ -14,14 +14,14 @@ namespace cleave {
 struct Decision {
   Decision(class loop *root, SolverLimit::Steps solver_steps) : lifted(root, solver_steps) {}
 
+  const Layout &layout() const { return *plan.sketch.layout; }
+
   Lifted lifted;
   std::optional<Dependences> dependences; // Absent if the nest was refused before they were found.
+  Plan plan;
   std::vector<GuardTerm> guard;
-  Node schedule;
   Storage storage;
-  Liberties liberties;
-  bool force_vectorize = false;
-  std::string summary; // For the remark.
+  LoopFacts facts;
 };
 
 // Fills in DECISION, which knows its outermost loop, or as much of it as led to the refusal.

@@ -1,4 +1,5 @@
-// Loop distribution, for single loops and for nests, and the removal of checks from loops.
+// The loop optimizer: distribution, interchange, fusion, lanes, and the removal of checks from
+// loops.
 //
 //   for (i = 1; i < n; i++) {           if (n is large enough and the arrays are apart)
 //     u[i] = v[i - 1] + w[i];     =>      for each strip {
@@ -7,11 +8,12 @@
 //                                         }
 //                                       else the original loop
 //
-// Both new loops vectorize, which is why it pays. The pass works in two phases:
+// Both new loops are vector loops, which is why it pays. The pass works in three phases:
 //
-//   1. Each nest is decided, from the outside in. A loop that is left alone gets a remark, and the
-//      loops inside it get their turn.
+//   1. Each nest is decided, from the outside in. If a loop is left alone, those inside get their
+//   turn.
 //   2. The new versions are generated, and the function is repaired once.
+//   3. Each loop gets its remark, unless that must wait for GCC's vectorizer (settle.h).
 #include "gcc/gcc.h"
 
 #include "emit/generate.h"
@@ -20,9 +22,10 @@
 #include "gcc/options.h"
 #include "gcc/pass_timer.h"
 #include "gcc/remarks.h"
-#include "passes/distribute/decide.h"
+#include "gcc/work.h"
+#include "model/plan/explain.h"
 #include "passes/distribute/pass.h"
-#include "passes/distribute/record.h"
+#include "passes/distribute/settle.h"
 
 namespace cleave {
 namespace {
@@ -30,19 +33,24 @@ namespace {
 // What rules out a new version of LOOP whatever it holds, in a function with LOOP_COUNT loops.
 MaybeRefusal unsuitable(class loop *loop, std::size_t loop_count) {
   if ((flag_sanitize & ~SANITIZE_LEAK) || flag_sanitize_coverage || profile_arc_flag)
-    return Refusal{"it is instrumented, and the order of its checks or counters is the report"};
+    return Refusal{"instrumented",
+                   "it is instrumented, and the order of its checks or counters is the report"};
   // GCC's own passes take more than linear time in the number of loops, and each version adds some.
   if (const unsigned most = limit_of(Limit::Loops); loop_count > most)
-    return Refusal{"its function has more than " + counted(most, "loop") + " (limit " +
-                   limit_name(Limit::Loops) + ")"};
+    return Refusal{"past-limit", "its function has more than " + counted(most, "loop") +
+                                     " (limit " + limit_name(Limit::Loops) + ")"};
   if (forced())
     return std::nullopt;
+  // A new version stays on one thread, as its strips share buffers and its vectors overlap.
+  if (flag_tree_parallelize_loops > 1 &&
+      !cgraph_node::get(current_function_decl)->parallelized_function)
+    return Refusal{"parallelized", "-ftree-parallelize-loops may spread it over threads"};
   if (optimize_size)
-    return Refusal{"the function is optimized for size"};
+    return Refusal{"not-for-speed", "the function is optimized for size"};
   if (optimize < 2)
-    return Refusal{"loops are changed only at -O2 and above"};
+    return Refusal{"not-for-speed", "loops are changed only at -O2 and above"};
   if (!optimize_loop_nest_for_speed_p(loop))
-    return Refusal{"it is cold, so it is optimized for size"};
+    return Refusal{"cold", "it is cold, so it is optimized for size"};
   return std::nullopt;
 }
 
@@ -65,53 +73,79 @@ profile_count hottest_count(const class loop *loop) {
   return count;
 }
 
+bool has_delegated_loop(const Layout &layout) {
+  const IdRange<NodeId> nodes = layout.nodes();
+  return std::any_of(nodes.begin(), nodes.end(), [&](NodeId id) {
+    return layout.node(id).grouping.mode == Grouping::Mode::Delegated;
+  });
+}
+
 class Distributor {
 public:
   explicit Distributor(function *fn)
       : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)},
         loop_count_(loops_of(fn, 0).size()), stack_(stack_room(fn)) {}
 
-  void decide_inside(class loop *parent) {
+  // Each nest gets STEPS of the solver.
+  void decide_inside(class loop *parent, unsigned long steps) {
     for (class loop *loop : loops_inside(parent)) {
-      const gcond *test = counting_test(loop);
-      const dump_user_location_t location =
-          test && gimple_has_location(test) ? dump_user_location_t(test) : find_loop_location(loop);
       if (dump_file)
         fprintf(dump_file, "\nLoop %d\n", loop->num);
-      if (!consider(loop, location))
-        decide_inside(loop);
+      auto decision =
+          std::make_unique<Decision>(loop, SolverLimit::Steps{limit_of(Limit::SolverSteps), steps});
+      const MaybeRefusal refusal = take_up(loop, *decision);
+      if (!refusal) {
+        Report report(counted_location(location_of(loop).get_location_t(), hottest_count(loop)),
+                      *decision);
+        outcomes_.push_back({std::move(report), std::move(decision), {}});
+        continue;
+      }
+      note_refusal(loop, *decision, *refusal);
+      // The loops inside ask many of the same questions again, so the whole nest stays within a
+      // bound.
+      const bool ran_out = decision->lifted.solver.which() == SolverLimit::Reached::Nest;
+      decide_inside(loop, ran_out ? steps / 2 : steps);
     }
   }
 
-  bool emit() const {
-    if (decisions_.empty())
-      return false;
+  // Returns whether the function has changed.
+  bool emit_and_report() {
+    for (Outcome &it : outcomes_)
+      if (it.decision && it.decision->lifted.peeled &&
+          !peel_first_iterations(it.decision->lifted)) {
+        it.report.set_refusal(
+            {"irregular-control-flow", "its first iterations could not be copied"});
+        it.decision = nullptr;
+      }
     const unsigned first_new_loop = number_of_loops(cfun);
-    for (const std::unique_ptr<Decision> &it : decisions_)
-      emit_version(
-          {it->lifted, it->guard, it->schedule, it->storage, it->liberties, it->force_vectorize});
-    finish_versions();
-    prevent_overreads(first_new_loop);
-    return true;
+    bool has_changed = false;
+    for (Outcome &it : outcomes_) {
+      has_changed |= it.decision != nullptr;
+      if (it.decision)
+        emit(*it.decision, it.report);
+      else if (it.original)
+        settle_later({it.report, {}, it.original});
+      else
+        it.report.publish();
+    }
+    if (has_changed) {
+      finish_versions();
+      prevent_overreads(first_new_loop);
+    }
+    return has_changed;
   }
 
 private:
-  // Returns whether LOOP will get a new version, and says so or why not.
-  bool consider(class loop *loop, const dump_user_location_t &location) {
-    auto decision = std::make_unique<Decision>(
-        loop, SolverLimit::Steps{limit_of(Limit::SolverSteps), limit_of(Limit::NestSteps)});
-    if (MaybeRefusal refusal = take_up(loop, *decision)) {
-      if (options_.reorder && remarks_wanted()) {
-        remark_missed(location, "loop left alone: " + refusal->reason);
-        record_model(location, *decision, false);
-      }
-      return false;
-    }
-    remark_optimized(counted_location(location.get_location_t(), hottest_count(loop)),
-                     decision->summary);
-    record_model(location, *decision, true);
-    decisions_.push_back(std::move(decision));
-    return true;
+  struct Outcome {
+    Report report;
+    std::unique_ptr<Decision> decision; // Null if the loop is left alone.
+    std::optional<int> original;        // Its number, if it is left to GCC's vectorizer.
+  };
+
+  static dump_user_location_t location_of(class loop *loop) {
+    const gcond *test = counting_test(loop);
+    return test && gimple_has_location(test) ? dump_user_location_t(test)
+                                             : find_loop_location(loop);
   }
 
   MaybeRefusal take_up(class loop *loop, Decision &decision) const {
@@ -120,16 +154,47 @@ private:
     if (MaybeRefusal refusal = decide(decision, options_, stack_))
       return refusal;
     if (!claim_transformation())
-      return Refusal{"the number of transformations has reached 'limit'"};
-    if (decision.lifted.peeled && !peel_first_iterations(decision.lifted))
-      return Refusal{"its first iterations could not be copied"};
+      return Refusal{"transformation-limit", "the number of transformations has reached 'limit'"};
     return std::nullopt;
+  }
+
+  void note_refusal(class loop *loop, const Decision &decision, const Refusal &refusal) {
+    if (!options_.reorder || !remarks_wanted())
+      return;
+    Report report(location_of(loop), decision);
+    report.set_refusal(refusal);
+    outcomes_.push_back({std::move(report), nullptr,
+                         counts_on_vectorizer(refusal) ? std::optional(loop->num) : std::nullopt});
+  }
+
+  void emit(const Decision &decision, Report &report) const {
+    const bool is_planned = !decision.plan.sketch.changes.empty();
+    // A version without checks pays whatever becomes of its loops.
+    const bool is_settled =
+        !has_delegated_loop(decision.layout()) || forced() || decision.lifted.region.checks;
+    const Emitted emitted =
+        emit_version({decision.lifted,
+                      decision.guard,
+                      decision.layout(),
+                      decision.storage,
+                      decision.facts,
+                      {is_planned, !current_machine().stock_vectorizes, stack_.frame},
+                      is_settled ? std::nullopt : std::optional(next_placeholder())});
+    if (is_planned)
+      note_barriers();
+    report.set_change(decision, emitted);
+    if (is_settled)
+      return report.publish();
+    Unsettled unsettled{report};
+    for (const auto &[loop, tag] : emitted.delegated)
+      unsettled.loops.emplace_back(decision.lifted.nest.loops[loop].line, tag);
+    settle_later(std::move(unsettled));
   }
 
   LiftOptions options_;
   std::size_t loop_count_;
   StackRoom stack_;
-  std::vector<std::unique_ptr<Decision>> decisions_;
+  std::vector<Outcome> outcomes_; // In the order of the source.
 };
 
 const pass_data distribute_data = {
@@ -150,8 +215,8 @@ public:
       return 0;
     calculate_dominance_info(CDI_DOMINATORS);
     Distributor distributor(fn);
-    distributor.decide_inside(loops_for_fn(fn)->tree_root);
-    return distributor.emit() ? TODO_cleanup_cfg : 0;
+    distributor.decide_inside(loops_for_fn(fn)->tree_root, limit_of(Limit::NestSteps));
+    return distributor.emit_and_report() ? TODO_cleanup_cfg : 0;
   }
 };
 
@@ -160,6 +225,7 @@ public:
 void register_distribute_pass(const char *plugin_name) {
   register_pass_info info = {new DistributePass(g), "loopinit", 1, PASS_POS_INSERT_AFTER};
   register_callback(plugin_name, PLUGIN_PASS_MANAGER_SETUP, nullptr, &info);
+  register_settle_passes(plugin_name);
 }
 
 } // namespace cleave

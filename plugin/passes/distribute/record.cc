@@ -4,7 +4,9 @@
 
 #include "gcc/remarks.h"
 #include "model/describe.h"
-#include "model/plan/body.h"
+#include "gcc/work.h"
+#include "model/plan/vectorizer.h"
+#include "model/schedule/print.h"
 
 namespace cleave {
 namespace {
@@ -31,10 +33,12 @@ const char *other_file(const Lifted &lifted, const Statement &statement, const c
 }
 
 Json statements_json(const Lifted &lifted, const char *loop_file) {
+  const Context context(lifted.nest, std::vector<Dependences>(1), current_machine());
   static constexpr std::array kinds{"invariant", "index", "compute", "load",  "store",
                                     "init",      "read",  "update",  "final", "output"};
   std::vector<Json> statements;
-  for (const Statement &it : lifted.nest.statements) {
+  for (const StatementId id : lifted.nest.statement_ids()) {
+    const Statement &it = lifted.nest.statements[id];
     const std::vector<StatementId> ids = it.inputs();
     const std::vector<unsigned> inputs(ids.begin(), ids.end());
     statements.push_back(Json::object(
@@ -44,7 +48,7 @@ Json statements_json(const Lifted &lifted, const char *loop_file) {
          {"file", other_file(lifted, it, loop_file)},
          {"name", it.text.empty() ? Json() : Json(it.text)},
          {"inputs", Json::array({inputs.begin(), inputs.end()})},
-         {"scalar", flag(it.loop != none && !has_vector_form(lifted.nest, it, it.loop))}}));
+         {"scalar", flag(it.loop != none && !has_vector_form(context, id, dim_of(it.loop)))}}));
   }
   return Json::array(statements);
 }
@@ -78,36 +82,84 @@ std::vector<Json> dependences_json(const Nest &nest, const Dependences &dependen
   return found;
 }
 
-Json schedule_json(const Node &node) {
-  static constexpr std::array kinds{"sequence", "step", "tile", "loop", "split"};
-  if (node.kind == Node::Kind::Step)
-    return unsigned{node.statement};
+// The members of a node that runs the iterations of the group of LOOP.
+Json::Members group_members(const Node &loop) {
+  const Grouping &grouping = loop.grouping;
+  const bool is_vector = grouping.lanes > 1 || grouping.mode == Grouping::Mode::Delegated;
+  return {{"loop", unsigned{loop.dim}},
+          {"width", grouping.is_jammed() && !is_vector ? Json(grouping.width()) : Json()},
+          {"unrolled", flag(grouping.is_jammed() && !is_vector)},
+          {"vector", flag(is_vector)},
+          {"lanes", grouping.lanes > 1 ? Json(grouping.width()) : Json()}};
+}
+
+Json node_json(const char *kind, Json::Members members, const std::vector<Json> &body) {
+  members.insert(members.begin(), {"kind", kind});
+  members.emplace_back("body", Json::array(body));
+  return Json::object(members);
+}
+
+// The format has a group as a tile, with a loop over its iterations around each block below it.
+// GROUPS are those around NODE.
+std::vector<Json> schedule_json(const Node &node, std::vector<const Node *> groups) {
+  const bool is_tile = node.is_jammed() && (node.height() > 1 || node.grouping.lanes == 1);
+  if (is_tile)
+    groups.push_back(&node);
   std::vector<Json> body;
-  for (const Node &child : node.children)
-    body.push_back(schedule_json(child));
-  return Json::object({{"kind", kinds[static_cast<unsigned>(node.kind)]},
-                       {"loop", optional_id(node.loop)},
-                       {"width", node.width ? Json(node.width) : Json()},
-                       {"unrolled", flag(node.unrolled)},
-                       {"vector", flag(node.vector)},
-                       {"body", Json::array(body)}});
+  for (const Step &step : node.steps)
+    body.emplace_back(unsigned{step.statement});
+  for (const Schedule &child : node.children)
+    for (const Json &part : schedule_json(*child, groups))
+      body.push_back(part);
+
+  switch (node.kind) {
+  case Node::Kind::Block:
+    for (auto group = groups.rbegin(); group != groups.rend(); ++group)
+      body = {node_json("loop", group_members(**group), body)};
+    return body;
+  case Node::Kind::Sequence:
+    return {node_json("sequence", {}, body)};
+  case Node::Kind::Split:
+    return {node_json("split", {}, body)};
+  case Node::Kind::Choice:
+    return {node_json("sequence", {{"when_large", body[1]}}, {body[0]})};
+  case Node::Kind::Strip:
+    return {node_json("tile", {{"loop", unsigned{node.dim}}, {"width", node.width}}, body)};
+  case Node::Kind::For:
+    break;
+  }
+  if (!is_tile)
+    return {node_json("loop", group_members(node), body)};
+  return {node_json("tile",
+                    {{"loop", unsigned{node.dim}},
+                     {"width", node.grouping.width()},
+                     {"unrolled", flag(node.grouping.lanes == 1)}},
+                    body)};
 }
 
 } // namespace
 
-void record_model(const dump_user_location_t &location, const Decision &decision, bool is_changed) {
+Json::Members model_note(const Decision &decision, const char *loop_file) {
   if (!is_recording() || !decision.dependences)
-    return;
+    return {};
   const Nest &nest = decision.lifted.nest;
   const std::vector<Json> dependences = dependences_json(nest, *decision.dependences);
   if (dependences.size() > most_dependences)
-    return;
-  record_note(
-      location, "loop",
-      {{"loops", loops_json(nest)},
-       {"statements", statements_json(decision.lifted, LOCATION_FILE(location.get_location_t()))},
-       {"dependences", Json::array(dependences)},
-       {"schedule", is_changed ? schedule_json(decision.schedule) : Json()}});
+    return {};
+  return {{"loops", loops_json(nest)},
+          {"statements", statements_json(decision.lifted, loop_file)},
+          {"dependences", Json::array(dependences)}};
+}
+
+Json::Members plan_note(const Decision &decision) {
+  if (!is_recording())
+    return {};
+  constexpr double hundredths = 100;
+  const std::vector<std::string> code = pseudo_code(decision.lifted.nest, decision.layout());
+  const long estimate = std::lround(decision.plan.speed_up * hundredths);
+  return {{"schedule", schedule_json(*decision.layout().schedule(), {})[0]},
+          {"code", Json::array({code.begin(), code.end()})},
+          {"estimate", estimate ? Json(estimate) : Json()}};
 }
 
 } // namespace cleave

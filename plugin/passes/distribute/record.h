@@ -1,12 +1,15 @@
-// The model of a loop, saved beside its remark so that cleave-report can draw it.
+// The note that follows a loop's remark in an optimization record, from which cleave-report draws
+// it.
 #pragma once
 
+#include "gcc/json.h"
 #include "passes/distribute/decide.h"
 
 namespace cleave {
 
-// Adds DECISION's statements and dependences to the record, and its schedule if IS_CHANGED. Does
-// nothing unless a record is being saved and the decision got as far as the dependences.
-void record_model(const dump_user_location_t &location, const Decision &decision, bool is_changed);
+// The members that describe the nest, which is in LOOP_FILE. None if it is to have no note.
+Json::Members model_note(const Decision &decision, const char *loop_file);
+// Those that a changed nest has besides.
+Json::Members plan_note(const Decision &decision);
 
 } // namespace cleave

@@ -44,7 +44,7 @@ LOOP(unsigned, strided_subscript) {
 
 LOOP(unsigned, then_distributed) {
   int size = opaque(n + m);
-  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" "" { target vect_int } } */
+  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: removed 1 check" } */
     a[i] = b[i - 1] + c[i];
     CHECK(1, i < size);
     b[i] = c[i] * d[i];

@@ -50,7 +50,7 @@ NEST(unsigned, padded_rows) {
 NEST(unsigned, negative_pitch) {
   int pitch = n % 2 ? -m : m;
   a += n % 2 ? n * m : 0;
-  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     for (int i = 1; i < n; i++)
       a[i * pitch + j] = a[(i - 1) * pitch + j] * 3 + b[j];
 }

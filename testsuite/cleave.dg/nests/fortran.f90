@@ -9,7 +9,7 @@ contains
     real, intent(in) :: a(n, m), x(m)
     real, intent(inout) :: y(n)
     integer :: i, j
-    do i = 1, n ! { dg-optimized "cleave: .*interchanged" }
+    do i = 1, n ! { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" }
       do j = 1, m
         y(i) = y(i) + a(i, j) * x(j)
       end do
@@ -20,7 +20,7 @@ contains
     real, intent(in) :: a(:, :), x(:)
     real, intent(inout) :: y(:)
     integer :: i, j
-    do i = 1, size(a, 1) ! { dg-optimized "cleave: .*interchanged" }
+    do i = 1, size(a, 1) ! { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" }
       do j = 1, size(a, 2)
         y(i) = y(i) + a(i, j) * x(j)
       end do

@@ -15,7 +15,7 @@ NEST(float, matrix_product) {
 }
 
 NEST(float, row_dots) {
-  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*unrolled and jammed" } */
+  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*(unrolled and jammed|vectorized)" } */
     float sum = 0;
     for (int j = 0; j < m; j++)
       sum += b[i * m + j] * c[j];
@@ -24,7 +24,7 @@ NEST(float, row_dots) {
 }
 
 NEST(float, transpose) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*(unrolled and jammed|tiled)" } */
+  for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       a[i * m + j] = b[j * n + i];
 }

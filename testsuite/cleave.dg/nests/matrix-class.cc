@@ -15,7 +15,7 @@ struct Matrix {
 };
 
 TWINS(void, multiply, (Matrix &c, const Matrix &a, const Matrix &b), (c, a, b)) {
-  for (size_t i = 0; i < c.rows; i++) // { dg-optimized "cleave: .*interchanged" }
+  for (size_t i = 0; i < c.rows; i++) // { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" }
     for (size_t j = 0; j < c.columns; j++) {
       double sum = 0;
       for (size_t k = 0; k < a.columns; k++)
@@ -25,7 +25,7 @@ TWINS(void, multiply, (Matrix &c, const Matrix &a, const Matrix &b), (c, a, b)) 
 }
 
 TWINS(void, column_sums, (std::vector<double> &sums, const Matrix &a), (sums, a)) {
-  for (size_t j = 0; j < a.columns; j++) // { dg-optimized "cleave: .*interchanged" }
+  for (size_t j = 0; j < a.columns; j++) // { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" }
     for (size_t i = 0; i < a.rows; i++)
       sums[j] += a(i, j);
 }

@@ -4,7 +4,7 @@
 #include "../support/kernels.h"
 
 NEST(double, matrix_product) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     for (int j = 0; j < m; j++) {
       double sum = 0;
       for (int k = 0; k < n; k++)
@@ -14,14 +14,14 @@ NEST(double, matrix_product) {
 }
 
 NEST_RESTRICT(float, accumulating_in_place) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     for (int j = 0; j < m; j++)
       for (int k = 0; k < m; k++)
         a[i * m + j] += b[i * m + k] * c[k * m + j];
 }
 
 LOOP(float, fir_filter) {
-  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*interchanged" } */
+  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     float sum = 0;
     for (int k = 0; k < 3 * m; k++)
       sum += c[k] * b[i + k];
@@ -30,7 +30,7 @@ LOOP(float, fir_filter) {
 }
 
 NEST(float, sibling_loops) {
-  for (int j = 0; j < m; j++) { /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) { /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     float sum = 0, squares = 0;
     for (int i = 0; i < n; i++)
       sum += c[i * m + j];
@@ -42,7 +42,7 @@ NEST(float, sibling_loops) {
 }
 
 NEST_RESTRICT(float, conditional_sum) {
-  for (int j = 0; j < m; j++) { /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) { /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     float sum = b[j];
     for (int i = 0; i < n; i++)
       if (c[i * m + j] > 0.5f)
@@ -52,7 +52,7 @@ NEST_RESTRICT(float, conditional_sum) {
 }
 
 LOOP_RESTRICT(float, image_filter) {
-  for (int y = 0; y < 3; y++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int y = 0; y < 3; y++) /* { dg-optimized "cleave: .*(interchanged|vectorized|jammed)" } */
     for (int x = 0; x < n; x++) {
       float sum = 0;
       for (int v = 0; v < m / 2; v++)

@@ -11,7 +11,7 @@
 static double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE], expected[SIDE][SIDE];
 
 __attribute__((noipa)) void lower_product(int n) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: tiled the loop at line 14 by 8" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: unrolled and jammed the loop at line 14" } */
     for (int k = 0; k < SIDE; k++)
       for (int j = 0; j <= i; j++)
         c[i][j] += a[i][k] * b[k][j];

@@ -1,0 +1,39 @@
+// What the target can do with the vectors that cleave emits itself.
+//
+// They all have one fixed size, the one that the target prefers. GCC splits up any arithmetic that
+// the target turns out to lack, so a wrong "yes" for that costs only time. It cannot do so for
+// conversions, whose answers must be exact.
+#pragma once
+
+#include "gcc/gcc.h"
+
+namespace cleave {
+
+// Bytes in a vector; 0 if there are none, or the user turned the vectorizer off.
+unsigned lane_bytes();
+
+// Whether TYPE holds a condition, which becomes a mask.
+bool is_truth(tree type);
+// The vector whose elements have the bits of SCALAR; null if there is none.
+tree lane_vector(tree scalar);
+// The vector of signed integers of BYTES, to which the masks for all elements of that size belong.
+tree mask_carrier(unsigned bytes);
+// Whether the elements of BYTES can be compared, and chosen by the result.
+bool has_masks(unsigned bytes);
+
+// One step of a conversion. An unpacking is named by its low half.
+struct ConversionStep {
+  tree_code code;
+  tree vector; // That it gives.
+};
+// The steps from elements of FROM to elements of TO; empty if the target lacks one.
+std::optional<std::vector<ConversionStep>> conversion_route(tree to, tree from);
+
+// Whether CODE has a vector form with the same bits and exceptions, for a result of TYPE and a
+// first OPERAND of that type. IS_UNIFORM tells that the second is the same in all lanes.
+bool has_lane_operation(tree_code code, tree type, tree operand, bool is_uniform);
+// The internal function that does CALL on vectors, or IFN_LAST.
+internal_fn lane_function(const gcall *call);
+bool has_masked_lanes(tree scalar, bool is_load);
+
+} // namespace cleave

@@ -1,0 +1,139 @@
+#include "model/plan/admit.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <tuple>
+
+#include "model/plan/tuning.h"
+
+namespace cleave {
+namespace {
+
+constexpr std::array<unsigned, 14> ladder{1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128};
+
+// The loops whose trip counts multiply to the number of STREAM's elements.
+std::vector<LoopId> extents_of(const Nest &nest, const Stream &stream) {
+  std::vector<LoopId> loops;
+  std::vector<unsigned> pitches;
+  for (const Stream::Motion &motion : stream.motions) {
+    const Loop &loop = nest.loops[origin_of(motion.dim)];
+    if (std::count(pitches.begin(), pitches.end(), motion.pitch) || constant_trips(loop))
+      continue;
+    pitches.push_back(motion.pitch);
+    // The side of a triangle is that of the loop around it.
+    LoopId side = origin_of(motion.dim);
+    while (is_triangular(nest, nest.loops[side]))
+      side = nest.loops[side].parent;
+    loops.push_back(side);
+  }
+  return loops;
+}
+
+} // namespace
+
+double Admission::speed_up(const Sizes &sizes) const {
+  return stock_.estimate->cycles(sizes) / (plan_.estimate->cycles(sizes) + guard_cycles_);
+}
+
+// The guard tests the longest run of a loop, and the average run of a triangle is half that.
+void Admission::set_trips(Sizes &sizes, LoopId loop, unsigned trips) const {
+  const Nest &nest = context_.nest();
+  sizes.trips[loop] = is_triangular(nest, nest.loops[loop]) ? (trips + 1) / 2.0 : trips;
+}
+
+unsigned Admission::fewest_alone(LoopId loop, Sizes sizes) const {
+  const double usual = sizes.trips[loop];
+  unsigned fewest = std::lround(std::min<double>(usual, 2 * ladder.back()));
+  for (auto trips = ladder.rbegin(); trips != ladder.rend(); ++trips) {
+    if (*trips >= usual)
+      continue;
+    set_trips(sizes, loop, *trips);
+    if (speed_up(sizes) < tuning::least_speed_up_admitted)
+      break;
+    fewest = *trips;
+  }
+  return fewest;
+}
+
+// Each loop may be long enough while the others are long, and all together still too short. Then
+// the bound that helps most is doubled.
+void Admission::raise_together(std::vector<unsigned> &fewest, const std::vector<LoopId> &loops,
+                               const Sizes &usual) const {
+  const auto in_corner = [&] {
+    Sizes sizes = usual;
+    for (const LoopId loop : loops)
+      set_trips(sizes, loop, fewest[loop]);
+    return speed_up(sizes);
+  };
+  for (double now = in_corner(); now < tuning::least_speed_up_admitted;) {
+    LoopId best = none;
+    now = 0;
+    for (const LoopId loop : loops) {
+      if (2 * fewest[loop] > usual.trips[loop])
+        continue;
+      fewest[loop] *= 2;
+      if (const double then = in_corner(); then > now)
+        std::tie(now, best) = std::pair(then, loop);
+      fewest[loop] /= 2;
+    }
+    if (best == none)
+      return;
+    fewest[best] *= 2;
+  }
+}
+
+std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
+  const Nest &nest = context_.nest();
+  std::vector<unsigned> fewest = trips_for_a_vector(nest, plan_.layout());
+  DimSet dims = 0;
+  for (const NodeId id : plan_.layout().nodes())
+    dims |= plan_.layout().site(id).open;
+  std::vector<LoopId> loops;
+  for (const LoopId loop : nest.loop_ids())
+    if ((dims & only(loop)) && !constant_trips(nest.loops[loop])) {
+      loops.push_back(loop);
+      fewest[loop] = std::max(fewest[loop], fewest_alone(loop, usual));
+    }
+  if (loops.size() > 1)
+    raise_together(fewest, loops, usual);
+  return fewest;
+}
+
+std::vector<unsigned> trips_for_a_vector(const Nest &nest, const Layout &layout) {
+  std::vector<unsigned> trips(nest.loops.size(), 1);
+  for (const NodeId id : layout.nodes())
+    if (const Node &node = layout.node(id); node.grouping.overlaps()) {
+      const LoopId loop = origin_of(node.dim);
+      if (!constant_trips(nest.loops[loop]))
+        trips[loop] = std::max(trips[loop], node.grouping.lanes);
+    }
+  return trips;
+}
+
+std::optional<Volume> crossover(const Context &context, const Estimate &first,
+                                const Estimate &second, double margin) {
+  const Nest &nest = context.nest();
+  std::vector<LoopId> loops;
+  for (const Stream &stream : context.streams())
+    if (std::vector<LoopId> own = extents_of(nest, stream); own.size() > loops.size())
+      loops = std::move(own);
+  if (loops.empty())
+    return std::nullopt;
+
+  constexpr double step = 1.25;
+  constexpr double most_volume = 1 << 30;
+  double size = tuning::usual_trips;
+  const auto volume = [&] { return std::pow(size, static_cast<double>(loops.size())); };
+  for (; volume() < most_volume; size *= step)
+    if (const Sizes sizes = sizes_with(context, size);
+        first.cycles(sizes) > margin * second.cycles(sizes))
+      break;
+  Volume made;
+  made.limit = std::lround(std::min(volume(), most_volume));
+  for (const LoopId loop : loops)
+    made.factors.push_back(nest.loops[loop].upper - nest.loops[loop].lower + Affine(1));
+  return made;
+}
+
+} // namespace cleave

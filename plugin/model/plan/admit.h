@@ -1,0 +1,47 @@
+// The sizes for which a plan wins. The guard admits those and no others.
+#pragma once
+
+#include "model/plan/search.h"
+
+namespace cleave {
+
+// The product of the trip counts of some loops, against a limit.
+struct Volume {
+  std::vector<Affine> factors;
+  unsigned long limit = 0;
+};
+
+class Admission {
+public:
+  // GUARD_CYCLES are added to those of PLAN.
+  Admission(const Context &context, const Candidate &plan, const Candidate &stock,
+            double guard_cycles)
+      : context_(context), plan_(plan), stock_(stock), guard_cycles_(guard_cycles) {}
+
+  double speed_up(const Sizes &sizes) const;
+
+  // By loop: with fewer iterations than this the original is about as fast. USUAL are the sizes of
+  // the other loops meanwhile.
+  std::vector<unsigned> fewest_trips(const Sizes &usual) const;
+
+private:
+  void set_trips(Sizes &sizes, LoopId loop, unsigned trips) const;
+  unsigned fewest_alone(LoopId loop, Sizes sizes) const;
+  void raise_together(std::vector<unsigned> &fewest, const std::vector<LoopId> &loops,
+                      const Sizes &usual) const;
+
+  const Context &context_;
+  const Candidate &plan_, &stock_;
+  double guard_cycles_;
+};
+
+// By loop: the iterations that the vectors of LAYOUT need, if it is to have no scalar loop beside
+// them.
+std::vector<unsigned> trips_for_a_vector(const Nest &nest, const Layout &layout);
+
+// The number of elements in the largest array from which FIRST takes more than MARGIN times the
+// cycles of SECOND; empty if the trip counts do not give that number.
+std::optional<Volume> crossover(const Context &context, const Estimate &first,
+                                const Estimate &second, double margin);
+
+} // namespace cleave

@@ -1,0 +1,143 @@
+#include "model/plan/starts.h"
+
+#include <algorithm>
+
+#include "model/plan/tuning.h"
+#include "model/plan/vectorizer.h"
+#include "model/schedule/verify.h"
+
+namespace cleave {
+namespace {
+
+class Starts {
+public:
+  Starts(const Context &context, const Sketch &source)
+      : context_(context), nest_(context.nest()), source_(source),
+        limit_({tuning::most_solver_steps, tuning::most_solver_steps}) {}
+
+  std::vector<Start> run() {
+    add_split();
+    add(skewed());
+    add(fused());
+    return std::move(starts_);
+  }
+
+private:
+  void add(const Sketch &sketch) {
+    if (sketch.changes.empty())
+      return;
+    if (std::optional<Context> context = Context::rebound(context_, *sketch.layout, limit_))
+      starts_.push_back({sketch, std::move(*context)});
+  }
+
+  // Cuts the range of a single loop where two accesses cross, or around the one iteration in which
+  // they meet.
+  void add_split() {
+    const Dependences &all = context_.dependences(*source_.layout, root_node);
+    const auto found = std::find_if(all.begin(), all.end(),
+                                    [](const Dependence &it) { return it.split && it.carried(); });
+    if (nest_.loops.size() != 1 || found == all.end())
+      return;
+    const bool peels = found->split->kind == SplitPoint::Kind::Peel;
+    const Affine ahead =
+        found->split->at - Affine::variable(nest_.loops[first_loop].counter, peels ? 1 : 2);
+    const Affine first = peels ? ahead - Affine(1) : ahead;
+
+    std::vector<Dependences> pieces{find_dependences(nest_, {first}, limit_)};
+    Sketch sketch = source_.then(nest_, {last_loop(source_), edit::Split{first}});
+    if (peels) {
+      sketch = sketch.then(nest_, {last_loop(sketch), edit::Split{ahead}});
+      pieces.push_back(all);
+    }
+    pieces.push_back(find_dependences(nest_, {-ahead - Affine(1)}, limit_));
+    if (!limit_.reached())
+      starts_.push_back({sketch, Context(nest_, std::move(pieces), context_.machine())});
+  }
+
+  static NodeId last_loop(const Sketch &sketch) {
+    NodeId last = none;
+    for (const NodeId id : sketch.layout->nodes())
+      last = sketch.layout->node(id).kind == Node::Kind::For ? id : last;
+    return last;
+  }
+
+  // The least factor that makes each dependence of the loop around INNER lead forward in INNER too;
+  // 0 if none is needed, or none will do.
+  long skew_factor(const Layout &layout, NodeId inner, DimId outer) const {
+    constexpr long most = 4;
+    const DimId own = layout.node(inner).dim;
+    long factor = 0;
+    for (const Dependence *it : carried_by(context_, layout, layout.site(inner).parent)) {
+      if (!(it->greater & only(own)))
+        continue;
+      const std::optional<long> across = context_.distance(*it, outer);
+      const std::optional<long> along = context_.distance(*it, own);
+      if (!across || !along || *across <= 0)
+        return 0;
+      factor = std::max(factor, (-*along + *across - 1) / *across);
+    }
+    return factor <= most ? factor : 0;
+  }
+
+  // Rows that each wait for their own last result can run together, each behind the one before.
+  Sketch skewed() const {
+    Sketch sketch = source_;
+    const Layout &layout = *source_.layout;
+    for (const NodeId id : layout.nodes()) {
+      if (!layout.is_innermost(id) || carried_by(context_, layout, id).empty())
+        continue;
+      const Node &outer = layout.node(layout.site(id).parent);
+      if (outer.kind != Node::Kind::For)
+        continue;
+      if (const long factor = skew_factor(layout, id, outer.dim))
+        sketch = sketch.then(nest_, {id, edit::Skew{outer.dim, factor}});
+    }
+    return sketch;
+  }
+
+  // Whether the two loops that the edit at PLACE joins have the same bounds and no gates.
+  bool is_plain_fusion(const Layout &before, NodeId place, const Layout &after) const {
+    const auto is_test = [&](NodeId id) { return after.node(id).kind == Node::Kind::Split; };
+    for (const NodeId id : after.nodes())
+      if (is_test(id))
+        return false;
+    for (const StepId step : before.steps(before.site(place).parent))
+      if (const LoopId loop = nest_.statements[before.step(step).statement].loop;
+          loop != none && nest_.loops[loop].gate != none)
+        return false;
+    return true;
+  }
+
+  Sketch fused_at(const Sketch &sketch, NodeId place) {
+    Sketch made = sketch.then(nest_, {place, edit::Fuse{}});
+    if (!made || !is_plain_fusion(*sketch.layout, place, *made.layout))
+      return {};
+    const std::optional<Storage> storage = Storage::assign(nest_, *made.layout);
+    return storage && !verify_order(nest_, *made.layout, *storage, limit_) ? made : Sketch{};
+  }
+
+  // Joins all that can be joined, from the outside in.
+  Sketch fused() {
+    Sketch sketch = source_;
+    for (NodeId id = root_node; id < sketch.layout->node_count() && !limit_.reached();)
+      if (Sketch made = fused_at(sketch, id))
+        sketch = std::move(made);
+      else
+        ++id;
+    return sketch;
+  }
+
+  const Context &context_;
+  const Nest &nest_;
+  const Sketch &source_;
+  SolverLimit limit_;
+  std::vector<Start> starts_;
+};
+
+} // namespace
+
+std::vector<Start> other_starts(const Context &context, const Sketch &source) {
+  return Starts(context, source).run();
+}
+
+} // namespace cleave

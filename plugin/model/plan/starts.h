@@ -1,0 +1,19 @@
+// The schedules from which the search sets out, besides the source's.
+//
+// Fusing, skewing and splitting a range never pay by themselves: they make lanes or a jam legal.
+// They also change the dependences, so each comes with a context of its own.
+#pragma once
+
+#include "model/plan/search.h"
+
+namespace cleave {
+
+struct Start {
+  Sketch sketch;
+  Context context;
+};
+
+// SOURCE is the schedule of the source, and CONTEXT its context.
+std::vector<Start> other_starts(const Context &context, const Sketch &source);
+
+} // namespace cleave

@@ -1,0 +1,87 @@
+#include "model/schedule/layout.h"
+
+#include <algorithm>
+
+namespace cleave {
+
+Layout::Layout(Schedule schedule) : schedule_(std::move(schedule)) { add(*schedule_, none); }
+
+void Layout::add(const Node &node, NodeId parent) {
+  const NodeId id(sites_.size());
+  Site site = parent == none ? Site{} : sites_[parent];
+  site.node = &node;
+  site.parent = parent;
+  site.first_step = StepId(steps_.size());
+  site.encloses_loop = false;
+  if (node.is_loop())
+    (node.kind == Node::Kind::For ? site.open : site.stripped) |= only(node.dim);
+  if (node.is_jammed())
+    site.jammed |= only(node.dim);
+  sites_.push_back(site);
+
+  for (const Step &step : node.steps)
+    steps_.emplace_back(&step, id);
+  for (const Schedule &child : node.children) {
+    const std::size_t below = sites_.size();
+    add(*child, id);
+    sites_[id].encloses_loop |= child->is_loop() || sites_[below].encloses_loop;
+  }
+  sites_[id].end = NodeId(sites_.size());
+  sites_[id].end_step = StepId(steps_.size());
+}
+
+std::vector<NodeId> Layout::children(NodeId id) const {
+  std::vector<NodeId> found;
+  for (NodeId child(id + 1); child < sites_[id].end; child = sites_[child].end)
+    found.push_back(child);
+  return found;
+}
+
+std::vector<NodeId> Layout::path(NodeId id) const {
+  std::vector<NodeId> found;
+  for (; id != none; id = sites_[id].parent)
+    found.push_back(id);
+  std::reverse(found.begin(), found.end());
+  return found;
+}
+
+NodeId Layout::common(NodeId a, NodeId b) const {
+  while (!contains(a, b))
+    a = sites_[a].parent;
+  return a;
+}
+
+NodeId Layout::enclosing(Node::Kind kind, DimId dim, NodeId id) const {
+  while (id != none && (node(id).kind != kind || node(id).dim != dim))
+    id = sites_[id].parent;
+  return id;
+}
+
+NodeId Layout::loop_around(NodeId id) const {
+  while (id != none && !node(id).is_loop())
+    id = sites_[id].parent;
+  return id;
+}
+
+PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId below) {
+  PathRows rows;
+  NodeId child = none;
+  for (; id != none; child = id, id = layout.site(id).parent) {
+    const Node &node = layout.node(id);
+    const auto add = [&](const Affine &row) {
+      const bool exact =
+          node.kind != Node::Kind::Strip && !(dims_in(nest, row) & ~layout.site(id).open);
+      (exact ? rows.exact : rows.loose).push_back(row);
+    };
+    // Which side of a Split is taken is settled below it.
+    if (node.kind == Node::Kind::Split && child != none)
+      add(child == id + 1 ? node.rows[0] : -node.rows[0] - Affine(1));
+    if (below != none && layout.contains(id, below))
+      break;
+    if (node.is_loop())
+      std::for_each(node.rows.begin(), node.rows.end(), add);
+  }
+  return rows;
+}
+
+} // namespace cleave
