@@ -75,7 +75,8 @@ def add_samples(build: Build, path: Path) -> None:
             outside[site.symbol, basename(site.binary)] += count
     names = function_names(symbol for symbol, _ in outside)
     for (symbol, binary), count in outside.items():
-        build.other_samples[f"{names[symbol]} ({binary})"] += count
+        is_kernel = binary.startswith("[kernel")
+        build.other_samples["the kernel" if is_kernel else f"{names[symbol]} ({binary})"] += count
     build.samples = profile.samples.total()
     build.warnings += profile.warnings
     if outside.total() == build.samples and not profile.warnings:

@@ -81,10 +81,11 @@ function showOverview(report, toggle, open) {
   const others = report.remarks.filter((it) => it.outcome === "changed" && it.pass !== "distribute");
   document.title = `cleave: ${report.title}`;
   replace(byId("title"), report.title);
-  replace(byId("totals"), [report.loopsChanged, counted(places(others), "other change"),
+  replace(byId("totals"), [report.loopsChanged,
+    others.length && counted(places(others), "other change"),
     counted(report.sources.length, "source file"),
     report.samples ? counted(report.samples, "sample") : report.profile ? "hottest first" : "no profile",
-  ].join(" · "));
+  ].filter(Boolean).join(" · "));
   replace(byId("problems"), report.problems.length && html("details", { class: "notice" },
     html("summary", {}, `${counted(report.problems.length, "problem")} with the input`),
     report.problems.map((text) => html("p", {}, text))));
