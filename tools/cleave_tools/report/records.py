@@ -71,6 +71,10 @@ def _place(location: Json | None) -> Place:
     return Place(typed(location["file"], str), line, column)
 
 
+def _calls(item: Json) -> tuple[Place, ...]:
+    return tuple(_place(it["site"]) for it in item.get("inlining_chain", ()) if "site" in it)
+
+
 def _measured_count(count: Json | None) -> int:
     """Without a profile GCC still guesses counts, which compare only within a function."""
     if count is None or count["quality"] not in _FROM_PROFILE:
@@ -91,7 +95,7 @@ def _entry(item: Json, gcc_pass_name: str) -> Entry:
         text=text,
         place=_place(item.get("location")),
         symbol=typed(item.get("function", ""), str),
-        calls=tuple(_place(it["site"]) for it in chain if "site" in it),
+        calls=_calls(item),
         count=_measured_count(item.get("count")),
         function=declared_name(typed(chain[0]["fndecl"], str)) if len(chain) > 1 else "",
     )
@@ -112,15 +116,18 @@ def _message(item: Json) -> str:
     return "".join(part for part in item["message"] if isinstance(part, str))
 
 
-def _loop_key(item: Json) -> tuple[str, str, int]:
-    return item.get("function", ""), *_place(item.get("location"))[:2]
+def _loop_keys(item: Json) -> list[tuple[object, ...]]:
+    """GCC puts a loop at its test. If that is in an accessor, cleave puts it at the call."""
+    symbol = item.get("function", "")
+    keys: list[tuple[object, ...]] = [(symbol, *_place(item.get("location"))[:2])]
+    return keys + [(symbol, *call) for call in _calls(item)]
 
 
 def _add_items(record: Record, passes: list[Json], items: list[Json]) -> None:
     names = {it["id"]: it["name"] for it in flatten(passes)}
     ours = {id_: name for id_, name in names.items() if name.startswith("cleave-")}
     record.has_plugin = bool(ours)
-    handled = set()
+    handled: set[tuple[object, ...]] = set()
     for item in flatten(items):
         if item.get("pass") in ours:
             text = first_line(item)
@@ -129,20 +136,22 @@ def _add_items(record: Record, passes: list[Json], items: list[Json]) -> None:
             elif text.startswith(_NOTE):
                 _add_note(record, json.loads(text.removeprefix(_NOTE)))
         elif is_handled(item):
-            handled.add(_loop_key(item))
+            handled.update(_loop_keys(item))
     verdicts = {
-        _loop_key(analysis): (analysis, verdict)
+        key: (analysis, verdict)
         for analysis, verdict in pairwise(items)
         if names.get(analysis.get("pass")) == "vect"
         and (analysis["kind"], verdict["kind"]) == ("scope", "failure")
+        for key in _loop_keys(analysis)
     }
     for entry in record.entries:
         if entry.pass_name == "distribute" and not entry.changed:
-            key = (entry.symbol, *entry.place[:2])
-            entry.handled = key in handled
+            keys = [(entry.symbol, *entry.place[:2]), (entry.symbol, *entry.place)]
+            entry.handled = not handled.isdisjoint(keys)
+            verdict = next((verdicts[key] for key in keys if key in verdicts), None)
             is_nest = bool(entry.model and len(entry.model["loops"]) > 1)
-            if key in verdicts and not entry.handled and not is_nest:
-                entry.why_scalar = why_scalar(*verdicts[key])
+            if verdict and not entry.handled and not is_nest:
+                entry.why_scalar = why_scalar(*verdict)
 
 
 def _unpacked(path: Path) -> bytes:
