@@ -3,6 +3,7 @@
 #include "analysis/lift/alias.h"
 #include "emit/scalar_copy.h"
 #include "gcc/lanes.h"
+#include "model/schedule/turning.h"
 
 namespace cleave {
 
@@ -130,6 +131,37 @@ Value Accesses::read(StepId step, const std::vector<Value> &address, const Value
   return lane_by_lane(emitter_, step, address, mask, load);
 }
 
+// If the lanes of the load STEP are across rows along which the next unrolled copies read, loads
+// the values of all those copies, beginning with FIRST, and remembers them.
+bool Accesses::turn_block(StepId step, const Entry &first) {
+  const Statement &it = emitter_.statement(step);
+  const Polynomial offset = offset_of(step);
+  const Polynomial across = position_.lane_step(offset);
+  if (!may_turn(emitter_.nest, emitter_.layout, step, position_.lanes(), lane_bytes()) ||
+      across == Polynomial() || contiguous(step) || !lane_vector(emitter_.type_of(step)))
+    return false;
+  const unsigned side = turned_side(it.access);
+  const std::vector<Position::Group> &groups = position_.groups();
+  if (std::none_of(groups.begin(), groups.end(), [&](const Position::Group &group) {
+        return !group.in_lanes && group.copy % side == 0 && group.copy + side <= group.end_copy &&
+               offset.coefficient(variable_of(emitter_.nest, group.dim)) ==
+                   Polynomial(it.access.size);
+      }))
+    return false;
+
+  const std::vector<Value> columns = emitter_.vector_memory.turned(
+      emitter_.type_of(step), it.access.alignment * BITS_PER_UNIT, [&](tree type, long lane) {
+        return reference(step, type, position_.in_this_copy(offset) + across * Polynomial(lane));
+      });
+  Entry entry = first;
+  for (const Value &column : columns) {
+    entry.value = column;
+    entries_.push_back(entry);
+    std::get<Polynomial>(entry.place) += Polynomial(it.access.size);
+  }
+  return true;
+}
+
 // Also tells whether it is new.
 std::pair<const Cell &, bool> Accesses::cell_of(StepId store) {
   const auto [at, is_new] =
@@ -158,6 +190,8 @@ Value Accesses::load(StepId step, const std::vector<Value> &operands, const Valu
   for (Entry &entry : entries_)
     if (mask || (!entry.waiting.empty() && interfere(entry.turn, wanted.turn)))
       flush(entry);
+  if (!mask && turn_block(step, wanted))
+    return load(step, operands, mask);
   const auto make = [&] { return read(step, operands, mask); };
   wanted.value = emitter_.facts.hoisted.count(step) ? position_.ahead(make) : make();
   if (!mask)

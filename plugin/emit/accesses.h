@@ -49,6 +49,7 @@ private:
   tree scalar_reference(StepId step, unsigned lane);
   std::optional<Contiguous> contiguous(StepId step);
   Value read(StepId step, const std::vector<Value> &address, const Value *mask);
+  bool turn_block(StepId step, const Entry &first);
   std::vector<Write> writes_for(StepId step, const Value &value);
   void write_now(StepId step, const std::vector<Value> &operands, const Value *mask);
   std::pair<const Cell &, bool> cell_of(StepId store);

@@ -1,6 +1,7 @@
 #include "emit/vector_memory.h"
 
 #include "gcc/lanes.h"
+#include "model/schedule/turning.h"
 
 namespace cleave {
 namespace {
@@ -36,15 +37,57 @@ tree VectorMemory::reference(const Contiguous &place, unsigned part) const {
   return place.reference(build_aligned_type(part_type(place), place.alignment), above);
 }
 
-tree VectorMemory::reversed(tree vector) {
-  values_.note("vector-reversed");
-  tree type = TREE_TYPE(vector);
+// SOURCE gives the position of each element of the result, in FIRST and SECOND end to end.
+tree VectorMemory::permuted(tree first, tree second,
+                            const std::function<unsigned(unsigned)> &source) {
+  tree type = TREE_TYPE(first);
   const unsigned count = TYPE_VECTOR_SUBPARTS(type).to_constant();
   tree index = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(TREE_TYPE(type))), 1);
   tree_vector_builder selector(build_vector_type(index, count), count, 1);
   for (unsigned i = 0; i < count; i++)
-    selector.quick_push(build_int_cst(index, count - 1 - i));
-  return builder_.assign(VEC_PERM_EXPR, type, vector, vector, selector.build());
+    selector.quick_push(build_int_cst(index, source(i)));
+  return builder_.assign(VEC_PERM_EXPR, type, first, second, selector.build());
+}
+
+tree VectorMemory::reversed(tree vector) {
+  values_.note("vector-reversed");
+  const unsigned count = TYPE_VECTOR_SUBPARTS(TREE_TYPE(vector)).to_constant();
+  return permuted(vector, vector, [&](unsigned i) { return count - 1 - i; });
+}
+
+std::vector<Value> VectorMemory::turned(tree type, unsigned alignment,
+                                        const std::function<tree(tree, long)> &row) {
+  values_.note("vector-turned");
+  tree vector = lane_vector(type);
+  const unsigned count = TYPE_VECTOR_SUBPARTS(vector).to_constant();
+  const unsigned side = turned_bytes / int_size_in_bytes(type);
+  tree piece = build_vector_type(TREE_TYPE(vector), side);
+  std::vector<Value> columns(side, {Value::Form::Vectors, type});
+  for (unsigned part = 0; part < values_.part_count(type); part++) {
+    // Each piece of a vector holds a square of its own.
+    std::vector<tree> rows;
+    for (unsigned first = 0; first < side; first++) {
+      vec<constructor_elt, va_gc> *pieces = nullptr;
+      for (unsigned lane = first; lane < count; lane += side)
+        CONSTRUCTOR_APPEND_ELT(
+            pieces, NULL_TREE,
+            builder_.copy(piece, row(build_aligned_type(piece, alignment), part * count + lane)));
+      rows.push_back(side == count ? (*pieces)[0].value
+                                   : builder_.copy(vector, build_constructor(vector, pieces)));
+    }
+    // Interleaving the rows that are half a square apart, once for each bit of an index, turns it.
+    for (unsigned bit = 1; bit < side; bit *= 2) {
+      std::vector<tree> next;
+      for (unsigned i = 0; i < side; i++)
+        next.push_back(permuted(rows[i / 2], rows[i / 2 + side / 2], [&](unsigned at) {
+          return at % 2 * count + at / side * side + i % 2 * side / 2 + at % side / 2;
+        }));
+      rows = std::move(next);
+    }
+    for (unsigned i = 0; i < side; i++)
+      columns[i].trees.push_back(rows[i]);
+  }
+  return columns;
 }
 
 // A whole vector that repeats PIECE.

@@ -27,6 +27,10 @@ public:
   Value load(const Contiguous &place);
   std::vector<Write> store(const Contiguous &place, const Value &value);
 
+  // Loads a piece of each lane's row, as ROW gives it, and returns the columns: see turning.h.
+  std::vector<Value> turned(tree type, unsigned alignment,
+                            const std::function<tree(tree type, long lane)> &row);
+
   // Whether these can touch only the lanes in which a mask is true.
   bool can_mask(const Contiguous &place, bool is_load) const;
   Value masked_load(const Contiguous &place, const Value &mask);
@@ -36,6 +40,7 @@ private:
   long bytes_in_part(const Contiguous &place) const;
   tree part_type(const Contiguous &place) const;
   tree reference(const Contiguous &place, unsigned part) const;
+  tree permuted(tree first, tree second, const std::function<unsigned(unsigned)> &source);
   tree reversed(tree vector);
   tree filled(const Contiguous &place, tree piece);
 

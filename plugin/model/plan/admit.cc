@@ -30,6 +30,25 @@ std::vector<LoopId> extents_of(const Nest &nest, const Stream &stream) {
   return loops;
 }
 
+// By loop: the iterations that one vector of LAYOUT needs. With them assured, a loop whose vectors
+// overlap needs no scalar loop beside it.
+std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &layout) {
+  const Nest &nest = context.nest();
+  std::vector<unsigned> trips(nest.loops.size(), 1);
+  for (const NodeId id : layout.nodes()) {
+    const Node &node = layout.node(id);
+    if (node.kind != Node::Kind::For || constant_trips(nest.loops[origin_of(node.dim)]))
+      continue;
+    // GCC has vectors of half the size for short loops.
+    const unsigned lanes =
+        node.grouping.mode == Grouping::Mode::Delegated
+            ? context.machine().vector_bytes / 2 / element_bytes(context, layout, id).first
+            : node.grouping.lanes;
+    trips[node.dim] = std::max(trips[node.dim], lanes);
+  }
+  return trips;
+}
+
 } // namespace
 
 double Admission::speed_up(const Sizes &sizes) const {
@@ -85,7 +104,7 @@ void Admission::raise_together(std::vector<unsigned> &fewest, const std::vector<
 
 std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
   const Nest &nest = context_.nest();
-  std::vector<unsigned> fewest = trips_for_a_vector(nest, plan_.layout());
+  std::vector<unsigned> fewest = trips_for_a_vector(context_, plan_.layout());
   DimSet dims = 0;
   for (const NodeId id : plan_.layout().nodes())
     dims |= plan_.layout().site(id).open;
@@ -98,17 +117,6 @@ std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
   if (loops.size() > 1)
     raise_together(fewest, loops, usual);
   return fewest;
-}
-
-std::vector<unsigned> trips_for_a_vector(const Nest &nest, const Layout &layout) {
-  std::vector<unsigned> trips(nest.loops.size(), 1);
-  for (const NodeId id : layout.nodes())
-    if (const Node &node = layout.node(id); node.grouping.overlaps()) {
-      const LoopId loop = origin_of(node.dim);
-      if (!constant_trips(nest.loops[loop]))
-        trips[loop] = std::max(trips[loop], node.grouping.lanes);
-    }
-  return trips;
 }
 
 std::optional<Volume> crossover(const Context &context, const Estimate &first,

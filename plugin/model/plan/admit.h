@@ -35,10 +35,6 @@ private:
   double guard_cycles_;
 };
 
-// By loop: the iterations that the vectors of LAYOUT need, if it is to have no scalar loop beside
-// them.
-std::vector<unsigned> trips_for_a_vector(const Nest &nest, const Layout &layout);
-
 // The number of elements in the largest array from which FIRST takes more than MARGIN times the
 // cycles of SECOND; empty if the trip counts do not give that number.
 std::optional<Volume> crossover(const Context &context, const Estimate &first,

@@ -49,6 +49,10 @@ std::optional<long> Stream::stride(DimId dim) const {
   return 0;
 }
 
+bool Stream::has_known_stride() const {
+  return std::any_of(motions.begin(), motions.end(), [](const Motion &it) { return it.bytes; });
+}
+
 Context::Context(const Nest &nest, std::vector<Dependences> pieces, const Machine &machine)
     : nest_(&nest), pieces_(std::move(pieces)), machine_(machine) {
   analyse();
@@ -111,6 +115,7 @@ void Context::find_streams() {
 
   const auto new_stream = [&](const Access &access) {
     Stream stream;
+    stream.object = access.object;
     stream.dims = nest.loops_in(access.offset);
     stream.size = access.size.to_double();
     for (const LoopId loop : nest.loop_ids()) {

@@ -17,6 +17,7 @@ struct Stream {
     std::optional<long> bytes; // In one iteration; empty if it is known only at run time.
     unsigned pitch;            // Equal for equal distances.
   };
+  ObjectId object;
   std::vector<Motion> motions;
   DimSet dims = 0;
   double size = 0;
@@ -26,6 +27,7 @@ struct Stream {
 
   // Zero for a dimension that does not move it.
   std::optional<long> stride(DimId dim) const;
+  bool has_known_stride() const;
 };
 
 class Context {

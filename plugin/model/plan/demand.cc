@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/plan/tuning.h"
+#include "model/schedule/turning.h"
 
 namespace cleave {
 namespace {
@@ -29,6 +30,7 @@ public:
 
   Demand run() {
     for (const StepId id : layout_.steps(block_)) {
+      step_ = id;
       add_step(id);
       add_buffers(id);
     }
@@ -114,7 +116,7 @@ private:
       }
     }
     if (stays)
-      note_pointers(id);
+      note_stream(id);
 
     const Ports one = is_vector(dims) ? vector_ports(id, is_masked) : scalar_ports(id);
     const bool branches = predicate != none && !is_masked;
@@ -188,6 +190,30 @@ private:
     return ports;
   }
 
+  // Whether unrolled copies read along the rows that the lanes of the load ID are across.
+  bool is_turned(StatementId id) const {
+    const Statement &it = statement(id);
+    if (by_gcc() ||
+        !may_turn(context_.nest(), layout_, step_, vector_->grouping.lanes, machine_.lane_bytes))
+      return false;
+    return std::any_of(groups_.begin(), groups_.end(), [&](const ActiveGroup &group) {
+      return group.grouping.mode == Mode::Unrolled &&
+             context_.stride(id, group.dim) == it.access.size.to_long() &&
+             group.grouping.copies % turned_side(it.access) == 0;
+    });
+  }
+
+  // Each vector is put together from pieces of rows, and shuffled once for each halving of a side.
+  Ports turned_ports(long size) const {
+    Ports ports;
+    const double pieces = static_cast<double>(machine_.lane_bytes) / turned_bytes;
+    ports.loads = parts(size) * pieces;
+    ports.arithmetic = parts(size) * (pieces - 1);
+    ports.shuffles =
+        parts(size) * std::log2(static_cast<double>(turned_bytes) / static_cast<double>(size));
+    return ports;
+  }
+
   Ports access_ports(StatementId id, bool is_masked) const {
     const Statement &it = statement(id);
     const long size = it.access.size.to_long();
@@ -196,6 +222,8 @@ private:
     const bool is_whole = stride != 0 && std::abs(stride) <= farthest &&
                           (by_gcc() || (it.work.in_lanes && std::abs(stride) == size)) &&
                           (!is_masked || (stride == size && it.work.maskable));
+    if (!is_whole && !is_masked && is_turned(id))
+      return turned_ports(size);
     if (!is_whole)
       return lane_by_lane(id, is_masked, it.access.affine() ? 1 : 2);
     Ports ports;
@@ -240,12 +268,27 @@ private:
     demand_.size += count;
   }
 
-  void note_pointers(StatementId id) {
+  void note_stream(StatementId id) {
     const unsigned number = context_.stream_of(id);
-    if (number != none && !seen_streams_[number]) {
-      seen_streams_[number] = true;
-      general_.fixed += pointers(context_.streams()[number]);
-    }
+    if (number == none || seen_streams_[number])
+      return;
+    seen_streams_[number] = true;
+    const Stream &stream = context_.streams()[number];
+    general_.fixed += pointers(stream);
+    demand_.size += tuning::address_slots * pointers(stream);
+    if (inner_ == none || machine_.is_small || !is_far(stream, inner_))
+      return;
+    // A walk down a column meets a new line, and often a new page, in each iteration.
+    double lines = stream.rows;
+    for (const ActiveGroup &group : groups_)
+      lines *= is_far(stream, group.dim) ? group.grouping.width() : 1;
+    demand_.stalls +=
+        lines * (stream.is_written ? tuning::column_store_stall : tuning::column_load_stall);
+  }
+
+  bool is_far(const Stream &stream, DimId dim) const {
+    const std::optional<long> stride = stream.stride(dim);
+    return stride ? std::abs(*stride) >= long{machine_.line_bytes} : stream.has_known_stride();
   }
 
   // COUNT values like that of IT, which changes with DIMS, stay in registers throughout the loop.
@@ -301,6 +344,7 @@ private:
   DimId inner_ = none; // Of the loop around the block, if that is an innermost one.
   const ActiveGroup *vector_ = nullptr;
   Demand demand_;
+  StepId step_; // That is being tallied.
   File general_, values_;
   std::vector<bool> seen_streams_;
   std::vector<unsigned> seen_slots_;

@@ -25,9 +25,10 @@ struct ActiveGroup {
 
 struct Demand {
   Ports always;
-  Ports sometimes; // Under branches, each weighted by how often GCC expects it.
-  Ports once;      // Moved out of the block's loop.
-  double size = 0; // Instructions in the code.
+  Ports sometimes;   // Under branches, each weighted by how often GCC expects it.
+  Ports once;        // Moved out of the block's loop.
+  double stalls = 0; // Cycles that come on top, in every iteration.
+  double size = 0;   // Instructions in the code.
   double spilled_bytes = 0;
   bool spills_recurrence = false;
 };

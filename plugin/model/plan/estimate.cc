@@ -56,6 +56,7 @@ private:
     version.demand.always.add(demand.always, 1);
     version.demand.sometimes.add(demand.sometimes, 1);
     version.demand.once.add(demand.once, 1);
+    version.demand.stalls += demand.stalls;
     version.demand.spills_recurrence |= demand.spills_recurrence;
     estimate_.instructions_ += copies * demand.size;
     estimate_.spilled_bytes_ = std::max(estimate_.spilled_bytes_, demand.spilled_bytes);
@@ -219,7 +220,7 @@ private:
   double pace(const Version &version, double count) const {
     Ports ports = version.demand.always;
     ports.add(version.demand.sometimes, sizes_.is_rare ? tuning::rare_density : 1);
-    const double throughput = std::max(ports.cycles(machine_), 1.0);
+    const double throughput = std::max(ports.cycles(machine_), 1.0) + version.demand.stalls;
     const Grouping &grouping = layout_.node(version.node).grouping;
     const bool is_vector = version.width > 1 && grouping.mode != Mode::Unrolled;
     if (is_vector) {

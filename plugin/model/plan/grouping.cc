@@ -5,6 +5,7 @@
 
 #include "model/plan/tuning.h"
 #include "model/plan/vectorizer.h"
+#include "model/schedule/turning.h"
 
 namespace cleave {
 namespace {
@@ -100,8 +101,9 @@ Sketch vectorized_by_rule(const Context &context, Sketch sketch, const Span &spa
 }
 
 // Climbs from the alternating stages, by merging stages and by moving components between them.
+// Empty unless it comes near TO_BEAT.
 std::optional<edit::Distribute> best_partition(Search &search, const Candidate &start,
-                                               NodeId loop) {
+                                               double to_beat, NodeId loop) {
   const Partitions partitions(search.context(), start.layout(), loop);
   const Span span = Span::of(start.layout(), loop);
   Partitions::Stages stages;
@@ -130,7 +132,7 @@ std::optional<edit::Distribute> best_partition(Search &search, const Candidate &
     has_improved =
         adopts_any(partitions.merges(stages), tie) || adopts_any(partitions.moves(stages), -tie);
   }
-  return partitions.edit_for(stages);
+  return best < to_beat + tuning::near_miss ? partitions.edit_for(stages) : std::nullopt;
 }
 
 // The loops in lanes below LOOP, with no more than COPIES copies.
@@ -142,6 +144,34 @@ Sketch narrowed(const Nest &nest, Sketch sketch, NodeId loop, unsigned copies) {
       sketch = sketch.then(nest, {id, edit::Group{grouping}});
     }
   return sketch;
+}
+
+// LOOP in LANES across rows, with each innermost loop that reads along those unrolled, so that
+// square blocks can be turned in registers. Impossible if none reads so.
+Candidate turned(Search &search, Sketch sketch, NodeId loop, unsigned lanes) {
+  const Context &context = search.context();
+  const std::shared_ptr<const Layout> layout = sketch.layout;
+  for (const NodeId inner : Span::inside(*layout, loop).loops(*layout, false)) {
+    unsigned side = 0;
+    for (const StepId step : layout->steps(inner))
+      if (const StatementId id = layout->step(step).statement;
+          may_turn(search.nest(), *layout, step, lanes, context.machine().lane_bytes)) {
+        const Access &access = search.nest().statements[id].access;
+        const long size = access.size.to_long();
+        if (context.stride(id, layout->node(inner).dim) == size &&
+            std::abs(context.stride(id, layout->node(loop).dim).value_or(2 * size)) > size)
+          side = std::max(side, turned_side(access));
+      }
+    if (side && layout->is_innermost(inner))
+      sketch = sketch.then(search.nest(), {inner, edit::Group{{Mode::Unrolled, side}}});
+  }
+  if (sketch.layout == layout)
+    return {};
+  Candidate best = price_grouped(search, sketch, loop, {Mode::Lanes, 2, lanes, Remainder::Overlap});
+  if (best)
+    search.offer(best,
+                 price_grouped(search, sketch, loop, {Mode::Lanes, 1, lanes, Remainder::Scalar}));
+  return best;
 }
 
 Candidate jam_alone(Search &search, const Sketch &sketch, NodeId loop) {
@@ -178,7 +208,7 @@ Candidate improve_innermost(Search &search, const Candidate &start, NodeId loop)
   Candidate best = vectorize_innermost(search, start, loop);
   if (start.layout().node(loop).children.size() != 1 || !search.context().machine().vector_bytes)
     return best;
-  const std::optional<edit::Distribute> parts = best_partition(search, start, loop);
+  const std::optional<edit::Distribute> parts = best_partition(search, start, best.score, loop);
   if (!parts)
     return best;
   Candidate split = search.price(distributed(search.nest(), start.sketch, loop, *parts));
@@ -213,6 +243,7 @@ Candidate group_outer(Search &search, const Candidate &plain, const Candidate &t
     if (trips_if_constant(search, plain.layout(), loop))
       search.offer(best, widen(search, plain.sketch, loop,
                                {Mode::Lanes, 0, lanes, Remainder::Scalar}, {1, 2, 4, 8}));
+    search.offer(best, turned(search, plain.sketch, loop, lanes));
   }
   return best;
 }

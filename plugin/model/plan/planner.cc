@@ -44,6 +44,10 @@ public:
       return in_source_order();
     if (options_.force && options_.seed)
       return at_random();
+    if (options_.share < tuning::least_share_of_work && !options_.force)
+      return options_.worthwhile
+                 ? Result<Plan>(in_source_order())
+                 : Refusal{"too-little-work", "cost: other loops of its function do far more work"};
     log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
         " cycles\nCandidates:\n");
     starts_ = other_starts(context_, source_);
@@ -120,7 +124,10 @@ private:
         machine_.is_small ? tuning::least_speed_up_on_microcontroller : tuning::least_speed_up;
     const double saved = (terms_.stock_cycles[0] - candidate.cycles[0]) * options_.runs;
     const unsigned rare = scenario(Scenario::Kind::Rare);
-    return speed_up(candidate.cycles[0]) >= least &&
+    const double dearness =
+        tuning::speed_up_for_an_instruction * candidate.estimate->instructions() +
+        tuning::speed_up_for_a_check * options_.overlap_checks;
+    return speed_up(candidate.cycles[0]) >= least + (machine_.is_small ? 0 : dearness) &&
            saved >= tuning::cycles_for_an_instruction * candidate.estimate->instructions() &&
            (rare == none || speed_up(candidate.cycles[rare], rare) >= tuning::worst_speed_up);
   }

@@ -25,6 +25,7 @@ struct PlanOptions {
   bool worthwhile = false;     // That alone is reason enough for a new version.
   unsigned overlap_checks = 0; // That the guard makes.
   double runs = 1;             // Of the nest, for each time that its function is called.
+  double share = 1;            // Its work, against that of the heaviest nest of its function.
   std::string *log = nullptr;  // Gets each candidate and its fate, unless it is null.
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <map>
 
 #include "model/plan/grouping.h"
 #include "model/plan/moves.h"
@@ -49,8 +50,8 @@ bool gcc_interchanges(const Context &context, LoopId inner) {
   return context.machine().stock_interchanges;
 }
 
-// GCC vectorizes an outer loop only if it needs no test for overlap, holds no branch, and steps
-// through every array by a constant.
+// GCC vectorizes an outer loop only if it needs no test for overlap, holds no branch, and walks
+// along rows whose pitch is a constant.
 bool gcc_vectorizes_outer(const Context &context, LoopId inner, unsigned overlap_checks) {
   const Nest &nest = context.nest();
   const LoopId outer = nest.loops[inner].parent;
@@ -58,11 +59,27 @@ bool gcc_vectorizes_outer(const Context &context, LoopId inner, unsigned overlap
     const Statement &it = nest.statements[id];
     if (!(nest.chain_set(it.loop) & only(outer)))
       continue;
-    const bool is_constant = context.stride(id, dim_of(outer)) && context.stride(id, dim_of(inner));
-    if (it.predicate != none || !it.work.vectorizable || (it.accesses_memory() && !is_constant))
+    const std::optional<long> across = context.stride(id, dim_of(outer));
+    const bool is_regular =
+        across && (*across == 0 || *across == it.access.size) && context.stride(id, dim_of(inner));
+    if (it.predicate != none || !it.work.vectorizable || (it.accesses_memory() && !is_regular))
       return false;
   }
   return overlap_checks == 0;
+}
+
+// The guard tests each pair of arrays once. GCC tests each pair of their rows.
+double gcc_overlap_checks(const Context &context, unsigned overlap_checks) {
+  std::map<std::pair<ObjectId, ObjectId>, double> pairs;
+  for (const Stream &written : context.streams())
+    for (const Stream &other : context.streams())
+      if (written.is_written && other.object != written.object)
+        pairs[std::minmax(written.object, other.object)] +=
+            written.rows * other.rows / (other.is_written ? 2 : 1);
+  double rows = 0;
+  for (const auto &[objects, count] : pairs)
+    rows += count;
+  return pairs.empty() ? overlap_checks : overlap_checks * rows / static_cast<double>(pairs.size());
 }
 
 // The nest as GCC's vectorizer gets it: a loop whose exit test comes before its work has been
@@ -148,7 +165,7 @@ private:
 bool stock_vectorizes(const Context &context, unsigned overlap_checks) {
   const Machine &machine = context.machine();
   if (machine.stock_vectorizes)
-    return overlap_checks <= machine.most_alias_checks;
+    return gcc_overlap_checks(context, overlap_checks) <= machine.most_alias_checks;
   if (!machine.stock_vectorizes_cheaply || overlap_checks || !machine.vector_bytes)
     return false;
   const std::optional<double> trips = constant_trips(context.nest().loops.back());

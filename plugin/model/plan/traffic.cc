@@ -58,10 +58,8 @@ private:
     if (motion.bytes)
       return std::abs(*motion.bytes) < line_ ? std::optional<double>(std::abs(*motion.bytes))
                                              : std::nullopt;
-    const bool all_unknown = std::none_of(stream.motions.begin(), stream.motions.end(),
-                                          [](const Stream::Motion &it) { return it.bytes; });
-    return all_unknown && &motion == &stream.motions.back() ? std::optional(stream.size)
-                                                            : std::nullopt;
+    const bool is_last = &motion == &stream.motions.back();
+    return is_last && !stream.has_known_stride() ? std::optional(stream.size) : std::nullopt;
   }
 
   Footprint footprint(const Stream &stream, const Extents &extents) const {

@@ -19,14 +19,18 @@ constexpr double rare_density = 0.03;
 
 // ---- How plans are ranked: by the weighted sum of the logarithms of cycles and of instructions.
 constexpr double usual_weight = 0.75, small_weight = 0.15, large_weight = 0.1;
-// Twice the code must save 6% of the cycles, or 11% on a microcontroller.
-constexpr double code_weight = 0.085, microcontroller_code_weight = 0.16;
+// Twice the code must save 3% of the cycles, or 11% on a microcontroller. Beyond that, each hundred
+// instructions must save 12%: GCC's time goes by them too.
+constexpr double code_weight = 0.045, microcontroller_code_weight = 0.16;
+constexpr double instruction_weight = 0.0012;
 // Stack beyond a modest frame, in bytes, has a price too: 16 KiB must save 8%.
 constexpr double stack_weight = 0.02, modest_stack = 256;
 // Added for each case in which a plan is slower than stock GCC, times the logarithm of the ratio.
 constexpr double loss_weight = 2;
 // An edit must lower the score by this much, so that a tie goes to the simpler plan.
 constexpr double least_gain = 0.01;
+// A rough candidate is refined if its score is within this much of the best.
+constexpr double near_miss = 0.1;
 
 // ---- What a plan must promise, as speed-ups over stock GCC.
 constexpr double least_speed_up = 1.25; // At the usual size, since the model is rough.
@@ -37,6 +41,10 @@ constexpr double least_speed_up_of_choice =
     1.6; // Of a second version over the first, where it runs.
 // One is sought only where at least this share of the cycles goes to cache misses.
 constexpr double memory_bound = 0.4;
+// What those two rise by for each instruction of the plan, and for each test of overlap.
+constexpr double speed_up_for_an_instruction = 0.0012, speed_up_for_a_check = 0.01;
+// A nest is set-up code if it does less than this share of the work of its function's heaviest.
+constexpr double least_share_of_work = 0.12;
 // Cycles that a run at the usual size must save for each instruction that the plan adds.
 constexpr double cycles_for_an_instruction = 4;
 // Instructions of the new version, as a multiple of the nest's own, and beyond that.
@@ -66,7 +74,8 @@ constexpr double branch_slots = 2;   // To test a condition and branch on it.
 constexpr double counting_slots = 2; // To step a loop and branch back.
 constexpr double overlap_slots = 2;  // To place one copy of a group that overlaps.
 constexpr double masked_store_slots = 5;
-constexpr double set_up_slots = 8; // Instructions around each loop.
+constexpr double address_slots = 3; // To compute where a row starts.
+constexpr double set_up_slots = 8;  // Instructions around each loop.
 // Cycles to enter and leave a loop, with a share of a mispredicted exit; and what GCC's tests for
 // the remainder of a vector loop add.
 constexpr double loop_cycles = 5, delegated_loop_cycles = 5;
@@ -84,6 +93,8 @@ struct Miss {
   double line, jump;
 };
 constexpr Miss level1_miss{1.5, 0.5}, level2_miss{2, 6}, level3_miss{4, 20};
+// Cycles lost by an access that steps to a new line, even one that is in the cache.
+constexpr double column_load_stall = 0.3, column_store_stall = 1.5;
 constexpr double level3_over_level2 = 16; // In size. GCC does not know the last level.
 constexpr double usable_cache = 0.75;
 constexpr double followed_streams = 12; // That prefetchers can keep apart.

@@ -10,6 +10,7 @@
 #include "model/simplify/overlap.h"
 #include "model/simplify/promote.h"
 #include "model/simplify/reload.h"
+#include "passes/distribute/weight.h"
 
 namespace cleave {
 namespace {
@@ -19,17 +20,6 @@ bool is_dumping() { return dump_file && (dump_flags & TDF_DETAILS); }
 template <typename... Parts> void show(const Nest &nest, const Parts &...parts) {
   if (is_dumping())
     fputs(dump(nest, parts...).c_str(), dump_file);
-}
-
-// How often LOOP is entered: in the whole program if that was measured, and otherwise in one call.
-double runs_of(class loop *loop) {
-  const profile_count entered = loop_preheader_edge(loop)->count();
-  const profile_count calls = ENTRY_BLOCK_PTR_FOR_FN(cfun)->count;
-  if (entered.ipa().nonzero_p())
-    return static_cast<double>(entered.ipa().to_gcov_type());
-  return entered.initialized_p() && calls.nonzero_p()
-             ? std::max(1.0, entered.to_sreal_scale(calls).to_double())
-             : 1;
 }
 
 class Decider {
@@ -86,7 +76,8 @@ private:
     options.simplified = lifted_.region.checks || lifted_.peeled || reloaded;
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
-    options.runs = runs_of(lifted_.region.root);
+    options.runs = Weights::runs(lifted_.region.root);
+    options.share = decision_.share;
     options.log = is_dumping() ? &log : nullptr;
     Result<Plan> made = make_plan(
         Context(nest_, std::vector<Dependences>{dependences}, current_machine()), options);

@@ -26,6 +26,7 @@
 #include "model/plan/explain.h"
 #include "passes/distribute/pass.h"
 #include "passes/distribute/settle.h"
+#include "passes/distribute/weight.h"
 
 namespace cleave {
 namespace {
@@ -84,7 +85,7 @@ class Distributor {
 public:
   explicit Distributor(function *fn)
       : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)},
-        loop_count_(loops_of(fn, 0).size()), stack_(stack_room(fn)) {}
+        loop_count_(loops_of(fn, 0).size()), stack_(stack_room(fn)), weights_(fn) {}
 
   // Each nest gets STEPS of the solver.
   void decide_inside(class loop *parent, unsigned long steps) {
@@ -151,6 +152,7 @@ private:
   MaybeRefusal take_up(class loop *loop, Decision &decision) const {
     if (MaybeRefusal refusal = unsuitable(loop, loop_count_))
       return refusal;
+    decision.share = weights_.share(loop);
     if (MaybeRefusal refusal = decide(decision, options_, stack_))
       return refusal;
     if (!claim_transformation())
@@ -194,6 +196,7 @@ private:
   LiftOptions options_;
   std::size_t loop_count_;
   StackRoom stack_;
+  Weights weights_;
   std::vector<Outcome> outcomes_; // In the order of the source.
 };
 
