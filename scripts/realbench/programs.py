@@ -170,7 +170,9 @@ class Program:
         """Link the program with its code OFFSET bytes into a cache line."""
         self.compile()
         padding = output.with_suffix(".s")
-        padding.write_text(f".text\n.balign 64\n.skip {64 + offset}\n")
+        # The linker puts this section before hot code too, and R keeps it from --gc-sections.
+        section = '.section .text.unlikely.padding, "axR"'
+        padding.write_text(f"{section}\n.balign 64\n.skip {64 + offset}\n")
         words = [*self.flags, *flags, "-Wl,-z,noexecstack", padding, *self.objects, "-o", output]
         environment = self.recorded.environment | {"LINK": " ".join(map(str, words))}
         run(Runner(["sh", "-ec", self.recorded.project.link], self.recorded.tree, environment))

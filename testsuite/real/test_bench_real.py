@@ -103,6 +103,16 @@ class ToyPackage(unittest.TestCase):
         self.assertIn("toy (cleave): compile", output)
         self.assertEqual(stock.stat().st_mtime_ns, made)
 
+    def test_each_round_moves_the_code(self) -> None:
+        places = self.work / "places"
+        changes = {
+            "link": "gcc $LINK -Wl,--gc-sections -Wl,-Map=map\n"
+            f"awk '$2 == \"check\" {{ print $1 }}' map >>{places}"
+        }
+        self.run_main(changes, "--rounds=4", "--flag=-ffunction-sections")
+        offsets = {int(address, 16) % 64 for address in places.read_text().split()}
+        self.assertEqual(offsets, {0, 16, 32, 48})
+
     def test_a_hardened_program_has_its_checks(self) -> None:
         passed, output = self.run_main({}, "--sets=hardened")
         self.assertTrue(passed, output)
