@@ -46,12 +46,15 @@ public:
         sites_(find_sites(fn)), language_(fn, of_language), machine_(fn, of_machine), planner_(fn) {
   }
 
-  // A proof for the machine waits for the second attempt. By then GCC's value-range propagation
-  // has removed the tests that only an overflow could fail, on which such a proof must not rest.
+  // The compiler's checks wait for the second attempt. By then GCC's value-range propagation has
+  // removed the easy ones, and also the tests that only an overflow could fail, on which a proof
+  // should not rest. An overflow builtin cannot wait, as PRE may put its result in a complex PHI.
   bool run() {
     consider_queries();
+    if (is_second_ || !is_instrumented_)
+      consider_overflow_tests();
     if (is_second_)
-      consider_checks_for_undefined_behaviour();
+      consider_implicit_checks();
     if (!is_instrumented_)
       consider_tests(language_, /*is_second_try=*/is_second_);
     else if (is_second_)
@@ -89,12 +92,16 @@ private:
         planner_.consider_query(query, query_prover());
   }
 
-  void consider_checks_for_undefined_behaviour() {
+  void consider_overflow_tests() {
+    set_budget(machine_, Limit::ProverSteps, is_second_ && !is_instrumented_);
+    for (const Test &check : sites_.overflow_tests)
+      planner_.consider_check(check, machine_, /*is_last=*/is_second_);
+  }
+
+  void consider_implicit_checks() {
     set_budget(machine_, Limit::ProverSteps, /*is_second_try=*/false);
     for (const ImplicitCheck &check : sites_.implicit_checks)
       planner_.consider_check(check, machine_);
-    for (const Test &check : sites_.overflow_tests)
-      planner_.consider_check(check, machine_, /*is_last=*/true);
   }
 
   void consider_tests(Prover &prover, bool is_second_try) {

@@ -11,7 +11,7 @@ void set_where_used(unsigned off, unsigned len, unsigned cap) {
   if (len <= cap)
     x = get();
   WORK, WORK;
-  if (off > cap || len > cap - off)
+  if (off > cap || len > (cap - off) / 2 + off / 2)
     return;
   work();
   if (len <= cap) /* { dg-optimized "removed a test" } */
@@ -25,7 +25,7 @@ void member_set_where_used(unsigned off, unsigned len, unsigned cap) {
   if (len <= cap)
     pair.first = get();
   WORK, WORK;
-  if (off > cap || len > cap - off)
+  if (off > cap || len > (cap - off) / 2 + off / 2)
     return;
   work();
   if (len <= cap) /* { dg-optimized "removed a test" } */

@@ -6,7 +6,7 @@
 #include <string_view>
 
 int value_for(std::span<const int> keys, std::span<const int> values, int key) {
-  if (keys.size() != values.size())
+  if (keys.size() != values.size() || keys.size() > 100000)
     return -2;
   const auto found = std::find(keys.begin(), keys.end(), key);
   if (found == keys.end())
