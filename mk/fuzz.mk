@@ -1,7 +1,8 @@
 # Random programs, and mutants of the plugin; see docs/fuzzing.md. "scripts/fuzz --help" and
 # "scripts/mutate --help" list what FUZZFLAGS and MUTATEFLAGS may hold.
 
-.PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-hardened fuzz-prover fuzz-reduce mutate
+.PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-edits fuzz-hardened fuzz-prover
+.PHONY: fuzz-reduce mutate
 
 FUZZ = scripts/fuzz --cc '$(TARGET_CC)' --plugin $(PLUGIN) --failures $(BUILD)/fuzz --jobs $(JOBS)
 # Fuzzes the board $(1), whose plugin is in the folder $(2), from the seed $(3).
@@ -32,6 +33,19 @@ fuzz-campaign: $(PLUGIN)
 	  unchecked folded answered rebased $(FUZZFLAGS)
 	@$(FUZZ) --seed 10001 --batches 430 --functions 200 --keep-going --min-forced 34 \
 	  $(addprefix --generator small_,idiom relations address) $(FUZZFLAGS)
+	@$(FUZZ) --seed 20001 --batches 80 --functions 50 --keep-going \
+	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
+	  small_array) $(FUZZFLAGS)
+
+EDITS := distributed interchanged vectorized jammed tiled fused skewed 'vector-*'
+FUZZ_EDITS = $(FUZZ) --generator lanes --batches 1500 --functions 60 --keep-going \
+  --require $(EDITS) --at-least 1000
+
+## fuzz-edits: fuzz small nests here and on AArch64, and require each edit 1,000 times
+fuzz-edits: $(PLUGIN) plugin-aarch64
+	@$(FUZZ_EDITS) $(FUZZFLAGS)
+	@$(FUZZ_EDITS) --board aarch64 --plugin $(BUILD)/aarch64/cleave.so \
+	  --failures $(BUILD)/aarch64/fuzz $(FUZZFLAGS)
 
 ## fuzz-boards: fuzz on each board, under QEMU
 fuzz-boards: cross-plugins
