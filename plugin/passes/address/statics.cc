@@ -36,8 +36,13 @@ std::map<const object_block *, rtx> anchors;
 
 HOST_WIDE_INT size_of(tree variable) { return tree_to_shwi(DECL_SIZE_UNIT(variable)); }
 
+int relocations_of(tree variable) {
+  const tree initial = DECL_INITIAL(variable);
+  return initial && initial != error_mark_node ? compute_reloc_for_constant(initial) : 0;
+}
+
 section_category category_of(tree variable) {
-  return categorize_decl_for_section(variable, compute_reloc_for_var(variable));
+  return categorize_decl_for_section(variable, relocations_of(variable));
 }
 
 // Any other attribute may say where the variable goes, or that something unseen refers to it.
@@ -135,7 +140,7 @@ void keep_gcc_from_merged_anchors() {
 // Lays out VARIABLES in the section of the first, as one of GCC's object blocks. Alias analysis
 // knows how the anchor of such a block relates to each variable in it.
 void merge(const std::vector<tree> &variables) {
-  resolve_unique_section(variables[0], compute_reloc_for_var(variables[0]), true);
+  resolve_unique_section(variables[0], relocations_of(variables[0]), true);
   const varpool_node &first = *varpool_node::get(variables[0]);
   // GCC makes no blocks under this option.
   flag_data_sections = false;
