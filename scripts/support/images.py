@@ -109,9 +109,9 @@ def measure_image(folder: Path) -> Image:
         code[name.partition(".")[0]] += size
     frames = Counter[str]()
     for file in folder.glob("*.su"):
-        for place, size, _ in (line.split("\t") for line in file.read_text().splitlines()):
+        for place, depth, _ in (line.split("\t") for line in file.read_text().splitlines()):
             if (name := place.rpartition(":")[2].partition(".")[0]) in code:
-                frames[name] += int(size)
+                frames[name] += int(depth)
     return Image(text + data, data + bss, dict(code), dict(frames))
 
 
