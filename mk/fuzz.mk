@@ -37,14 +37,17 @@ fuzz-campaign: $(PLUGIN)
 	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
 	  small_array) $(FUZZFLAGS)
 
-EDITS := distributed interchanged vectorized jammed tiled fused skewed 'vector-*'
-FUZZ_EDITS = $(FUZZ) --generator lanes --batches 1500 --functions 60 --keep-going \
-  --require $(EDITS) --at-least 1000
+EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized
+# NEON has no masks, which the other vector operations need.
+NEON_OPERATIONS := $(addprefix vector-,access reversed turned buffer arithmetic select conversion \
+  shift function counter lane-by-lane overlap)
+FUZZ_EDITS = $(FUZZ) --generator lanes --batches 2000 --functions 60 --keep-going --at-least 1000 \
+  --require $(EDITS)
 
 ## fuzz-edits: fuzz small nests here and on AArch64, and require each edit 1,000 times
 fuzz-edits: $(PLUGIN) plugin-aarch64
-	@$(FUZZ_EDITS) $(FUZZFLAGS)
-	@$(FUZZ_EDITS) --board aarch64 --plugin $(BUILD)/aarch64/cleave.so \
+	@$(FUZZ_EDITS) 'vector-*' $(FUZZFLAGS)
+	@$(FUZZ_EDITS) $(NEON_OPERATIONS) --board aarch64 --plugin $(BUILD)/aarch64/cleave.so \
 	  --failures $(BUILD)/aarch64/fuzz $(FUZZFLAGS)
 
 ## fuzz-boards: fuzz on each board, under QEMU

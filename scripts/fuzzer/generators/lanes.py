@@ -70,18 +70,20 @@ class LanesBuilder:
         return variable
 
     def computed(self, operands: list[Value], c_type: str, body: list[Node]) -> Value:
-        return self.held(
-            self.elementwise.of([self.held(it, body) for it in operands], c_type), body
-        )
+        values = [self.held(it, body) for it in operands]
+        values += [Value("(int32_t)j", "int32_t")] * chance(self.rng, 0.1)
+        return self.held(self.elementwise.of(values, c_type), body)
 
     def store(self, target: Value, *operands: Value, carried: Value | None = None) -> list[Node]:
         """Sets TARGET, perhaps under a condition, to a function of OPERANDS added to CARRIED."""
         body: list[Node] = []
         term = self.computed(list(operands), target.type, body)
         value = self.elementwise.summed(self.held(carried, body), term) if carried else term
+        if not target.accesses or not chance(self.rng, 0.3):
+            return [*body, statement("{} = {};", target, value)]
+        if chance(self.rng, 0.6):  # Arithmetic under the condition needs a mask, if it can trap.
+            value = self.elementwise.summed(value, term)
         store = statement("{} = {};", target, value)
-        if not target.accesses or not chance(self.rng, 0.25):
-            return [*body, store]
         test = combine("{} > 0.25f" if term.type in REALS else "{} & 2", "int", term)
         return [*body, If(test, [store], [])]
 
@@ -117,6 +119,16 @@ class LanesBuilder:
             )
         start = "i" if rows and chance(self.rng, 0.15) else "0"
         return self.in_rows([self.loop("j", "n", body, start)], rows)
+
+    def row_sums(self) -> list[Node]:
+        """A sum along each row, so that lanes across the rows must turn blocks in registers."""
+        self.types[:] = [self.rng.choice(["float", "float", "double"])]
+        body: list[Node] = []
+        total = self.held(Value("0", self.types[0]), body)
+        step = self.store(total, self.input("j", "k"), self.input("k"), carried=total)
+        length = self.program.parameter("m", self.counter_type, "draw_lanes()")
+        body += [self.loop("k", length, step), *self.store(self.output("j"), total)]
+        return [self.loop("j", "n", body)]
 
     def columns(self) -> list[Node]:
         """A walk down each column, in which an element may need the one above."""
@@ -164,6 +176,7 @@ class LanesBuilder:
 
     def build(self) -> Program:
         shapes = {self.sums: 8, self.columns: 4, self.siblings: 3, self.stencil: 3, self.single: 2}
+        shapes[self.row_sums] = 3
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
 
