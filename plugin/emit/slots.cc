@@ -56,11 +56,17 @@ void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &
 
 tree Slots::allocate(SlotId id, bool is_transient) {
   tree element = element_type(type_of(id));
-  tree type = build_array_type_nelts(element, emitter_.storage.length(emitter_.layout, id));
+  unsigned long length = emitter_.storage.length(emitter_.layout, id);
   unsigned alignment = TYPE_ALIGN(element);
-  if (tree vector = vector_type_for(element))
+  if (tree vector = vector_type_for(element)) {
     alignment =
         std::max(alignment, std::min<unsigned>(TYPE_ALIGN(vector), MAX_SUPPORTED_STACK_ALIGNMENT));
+    // GCC warns of vector stores past the end of a very short buffer, on paths that cannot be
+    // taken.
+    const unsigned long lanes = estimated_poly_value(TYPE_VECTOR_SUBPARTS(vector));
+    length += length < 2 * lanes ? lanes : 0;
+  }
+  tree type = build_array_type_nelts(element, length);
   if (is_transient) {
     tree address = call_builtin(builder_, BUILT_IN_ALLOCA_WITH_ALIGN,
                                 fold_convert(size_type_node, TYPE_SIZE_UNIT(type)),

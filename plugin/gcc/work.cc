@@ -171,7 +171,8 @@ Work work_of(tree_code code, tree type, tree operand) {
   work.latency = operation_cycles(PLUS, FLOAT_TYPE_P(operand) ? operand : type);
   work.reduction = reduction_class(code, type);
   work.vectorizable = imagines_vectors() || has_vector_operation(code, type, operand, false, false);
-  work.in_lanes = has_lane_operation(code, type, operand, false);
+  work.in_lanes =
+      has_lane_operation(code, type, code == COND_EXPR ? boolean_type_node : operand, false);
   work.may_trap =
       flag_trapping_math && code != COND_EXPR && (FLOAT_TYPE_P(type) || FLOAT_TYPE_P(operand));
   if (code == MULT_EXPR) {

@@ -133,7 +133,7 @@ std::optional<long> Dependence::distance(unsigned depth) const {
 Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
                              SolverLimit &limit) {
   Dependences found;
-  for (StatementId b = 0; b < nest.statements.size(); b++) {
+  for (StatementId b = 0; b < nest.statements.size() && !limit.reached(); b++) {
     add_value_dependences(nest, b, found);
     const Statement &second = nest.statements[b];
     if (!second.accesses_memory() && !second.accesses_variable())

@@ -28,7 +28,8 @@ struct Dependence {
 
 using Dependences = std::vector<Dependence>;
 
-// All dependences among the iterations in which each of the rows in RANGE is nonnegative.
+// All dependences among the iterations in which each of the rows in RANGE is nonnegative. If
+// LIMIT is reached, some are missing.
 Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
                              SolverLimit &limit);
 

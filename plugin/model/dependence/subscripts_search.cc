@@ -41,6 +41,11 @@ void DirectionSearch::require_direction(System &system, unsigned level, Directio
     system.require_nonnegative(difference(level) * (direction == Direction::Less ? 1 : -1) - 1);
 }
 
+// Thousands of easy questions take long too, so each pays for being set up.
+Feasibility DirectionSearch::ask(const System &system) {
+  return budget_.spend(system.inequalities().size() / 2) ? solve(system, budget_) : Feasibility::Unknown;
+}
+
 // Whether the sink's counter at LEVEL is in no equation.
 bool DirectionSearch::is_free(unsigned level) const {
   return std::none_of(
@@ -62,7 +67,7 @@ bool DirectionSearch::allows_every_direction(const System &system, std::size_t f
     }
     roomy.require_nonnegative(std::move(form));
   }
-  return solve(roomy, budget_) == Feasibility::NonEmpty;
+  return ask(roomy) == Feasibility::NonEmpty;
 }
 
 void DirectionSearch::accept_all(const DirectionChoices &choices, std::size_t first) {
@@ -84,7 +89,7 @@ void DirectionSearch::refine(const System &system, const DirectionChoices &choic
     accept_all(choices, first);
     return;
   }
-  const Feasibility answer = solve(system, budget_);
+  const Feasibility answer = ask(system);
   if (answer == Feasibility::Empty) {
     refuted_any_ = true;
     return;
@@ -125,6 +130,9 @@ std::vector<std::vector<Direction>> DirectionSearch::run(const DirectionChoices 
 std::optional<Integer> DirectionSearch::constant_distance(const std::vector<Direction> &directions,
                                                           unsigned level) {
   System system = meeting_;
+  // For setting up the two questions that it asks at least.
+  if (!budget_.spend(system.inequalities().size()))
+    return std::nullopt;
   for (unsigned other = 0; other < problem_.common; ++other)
     require_direction(system, other, directions[other]);
   const int sign = directions[level] == Direction::Less ? 1 : -1;

@@ -29,6 +29,7 @@ public:
 private:
   Affine difference(unsigned level) const;
   void require_direction(System &system, unsigned level, Direction direction) const;
+  Feasibility ask(const System &system);
   bool is_free(unsigned level) const;
   bool allows_every_direction(const System &system, std::size_t first);
   void accept_all(const DirectionChoices &choices, std::size_t first);

@@ -124,7 +124,9 @@ private:
      : branches ? demand_.sometimes
                 : demand_.always)
         .add(one, branches ? count * context_.share(id) : count);
-    demand_.size += count * one.instructions();
+    // A lane that is on its own has its own address, too.
+    const bool is_scattered = it.accesses_memory() && is_vector(dims) && one.loads + one.stores >= lanes();
+    demand_.size += count * (one.instructions() + (is_scattered ? lanes() : 0));
     if (stays)
       add_branch(branches ? predicate : none);
     if (it.kind == Kind::Update && !storage_.slots()[storage_.variable(step)].in_memory())

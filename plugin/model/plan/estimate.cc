@@ -98,10 +98,10 @@ private:
     if (grouping.mode == Mode::Serial) {
       versions.push_back(version(id, Role::Only, grouping, copies));
     } else if (grouping.mode == Mode::Delegated) {
-      // GCC finishes with vectors of half the size, and then with an unrolled scalar loop.
+      // GCC finishes with vectors of half the size, and then with a scalar loop, unrolled at -O3.
       grouping.lanes = context_.machine().vector_bytes / element_bytes(context_, layout_, id).first;
-      versions.push_back(version(id, Role::Main, grouping, 2 * copies));
-      versions.push_back(version(id, Role::Rest, {}, 3 * copies));
+      versions.push_back(version(id, Role::Main, grouping, (context_.machine().is_small ? 1 : 2) * copies));
+      versions.push_back(version(id, Role::Rest, {}, (context_.machine().stock_vectorizes ? 3 : 1) * copies));
     } else if (!grouping.overlaps()) {
       const std::optional<double> trips = constant_trips(loop_of(id));
       const bool divides = trips && std::fmod(*trips, grouping.width()) == 0;

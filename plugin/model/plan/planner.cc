@@ -34,6 +34,7 @@ public:
     terms_.most_instructions = machine_.is_small && !options.force
                                    ? written * tuning::most_growth_on_microcontroller
                                    : written * tuning::most_growth + tuning::free_instructions;
+    terms_.dearness = options.force ? 1 : std::min(options.dilution, tuning::most_dilution);
     terms_.buffer_bytes = options.buffer_bytes;
     terms_.frame_bytes = options.frame_bytes;
     terms_.log = options.log;
@@ -124,10 +125,8 @@ private:
         machine_.is_small ? tuning::least_speed_up_on_microcontroller : tuning::least_speed_up;
     const double saved = (terms_.stock_cycles[0] - candidate.cycles[0]) * options_.runs;
     const unsigned rare = scenario(Scenario::Kind::Rare);
-    const double dearness =
-        tuning::speed_up_for_an_instruction * candidate.estimate->instructions() +
-        tuning::speed_up_for_a_check * options_.overlap_checks;
-    return speed_up(candidate.cycles[0]) >= least + (machine_.is_small ? 0 : dearness) &&
+    const double for_code = terms_.dearness * (tuning::speed_up_for_an_instruction * candidate.estimate->instructions() + tuning::speed_up_for_a_check * options_.overlap_checks);
+    return speed_up(candidate.cycles[0]) >= least + (machine_.is_small ? 0 : for_code) &&
            saved >= tuning::cycles_for_an_instruction * candidate.estimate->instructions() &&
            (rare == none || speed_up(candidate.cycles[rare], rare) >= tuning::worst_speed_up);
   }
@@ -162,7 +161,7 @@ private:
       terms.scenarios[i].weight = i == large;
     const Candidate other = search_all(terms, nullptr);
     const double bar = std::min(best.cycles[large], terms_.stock_cycles[large]);
-    if (other && other.cycles[large] * tuning::least_speed_up_of_choice <= bar)
+    if (other && other.cycles[large] * (1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness) <= bar)
       if (const std::optional<Volume> volume =
               crossover(context_, *best.estimate, *other.estimate, 1))
         if (choose(plan, *volume, best, other))

@@ -122,7 +122,7 @@ double Search::score_of(const Candidate &candidate) const {
   const double code_weight =
       context_.machine().is_small ? tuning::microcontroller_code_weight : tuning::code_weight;
   double score = code_weight * std::log(candidate.estimate->instructions()) +
-                 tuning::instruction_weight * candidate.estimate->instructions() +
+                 tuning::instruction_weight * terms_.dearness * candidate.estimate->instructions() +
                  tuning::stack_weight *
                      std::log1p(static_cast<double>(candidate.stack_bytes) / tuning::modest_stack);
   for (std::size_t i = 0; i < candidate.cycles.size(); i++) {

@@ -43,13 +43,16 @@ constexpr double least_speed_up_of_choice =
 constexpr double memory_bound = 0.4;
 // What those two rise by for each instruction of the plan, and for each test of overlap.
 constexpr double speed_up_for_an_instruction = 0.0012, speed_up_for_a_check = 0.01;
+// Code is dearer in a function that picks among variants of a nest, each of which gains for only a
+// part of the calls: by as many times as there are variants, up to this.
+constexpr double most_dilution = 6;
 // A nest is set-up code if it does less than this share of the work of its function's heaviest.
 constexpr double least_share_of_work = 0.12;
 // Cycles that a run at the usual size must save for each instruction that the plan adds.
 constexpr double cycles_for_an_instruction = 4;
 // Instructions of the new version, as a multiple of the nest's own, and beyond that.
 constexpr double most_growth = 16, free_instructions = 150;
-constexpr double most_growth_on_microcontroller = 3.2;
+constexpr double most_growth_on_microcontroller = 2.1;
 
 // ---- Bounds on the search.
 constexpr unsigned long most_steps_priced = 12000; // Over all candidates for a nest.

@@ -78,6 +78,7 @@ private:
     options.overlap_checks = overlap_checks();
     options.runs = Weights::runs(lifted_.region.root);
     options.share = decision_.share;
+    options.dilution = decision_.dilution;
     options.log = is_dumping() ? &log : nullptr;
     Result<Plan> made = make_plan(
         Context(nest_, std::vector<Dependences>{dependences}, current_machine()), options);

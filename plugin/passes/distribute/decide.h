@@ -17,7 +17,7 @@ struct Decision {
   const Layout &layout() const { return *plan.sketch.layout; }
 
   Lifted lifted;
-  double share = 1;                       // Of its function's work: see weight.h.
+  double share = 1, dilution = 1;                       // Of its function's work: see weight.h.
   std::optional<Dependences> dependences; // Absent if the nest was refused before they were found.
   Plan plan;
   std::vector<GuardTerm> guard;

@@ -104,7 +104,7 @@ public:
       note_refusal(loop, *decision, *refusal);
       // The loops inside ask many of the same questions again, so the whole nest stays within a
       // bound.
-      const bool ran_out = decision->lifted.solver.which() == SolverLimit::Reached::Nest;
+      const bool ran_out = decision->lifted.solver.reached();
       decide_inside(loop, ran_out ? steps / 2 : steps);
     }
   }
@@ -153,6 +153,7 @@ private:
     if (MaybeRefusal refusal = unsuitable(loop, loop_count_))
       return refusal;
     decision.share = weights_.share(loop);
+    decision.dilution = weights_.dilution(loop);
     if (MaybeRefusal refusal = decide(decision, options_, stack_))
       return refusal;
     if (!claim_transformation())

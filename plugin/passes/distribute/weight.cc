@@ -13,6 +13,11 @@ double ratio(profile_count part, profile_count whole) {
   return part.initialized_p() && whole.nonzero_p() ? part.to_sreal_scale(whole).to_double() : 1;
 }
 
+// That a call of the function enters the outermost LOOP.
+double chance_of(class loop *loop) {
+  return ratio(loop_preheader_edge(loop)->count(), ENTRY_BLOCK_PTR_FOR_FN(cfun)->count);
+}
+
 // A loop that prints or allocates is seldom where a program computes.
 bool calls_out(const class loop *loop) {
   basic_block *blocks = get_loop_body(loop);
@@ -30,8 +35,10 @@ bool calls_out(const class loop *loop) {
 Weights::Weights(function *fn) : busiest_(number_of_loops(fn)) {
   if (is_profile_measured())
     return;
-  for (class loop *loop = loops_for_fn(fn)->tree_root->inner; loop; loop = loop->next)
-    add(loop, ratio(loop_preheader_edge(loop)->count(), ENTRY_BLOCK_PTR_FOR_FN(fn)->count));
+  for (class loop *loop = loops_for_fn(fn)->tree_root->inner; loop; loop = loop->next) {
+    add(loop, chance_of(loop));
+    entered_ += chance_of(loop);
+  }
 }
 
 double Weights::add(class loop *loop, double entries) {
@@ -47,6 +54,11 @@ double Weights::add(class loop *loop, double entries) {
   if (!loop->inner && !calls_out(loop))
     most_ = std::max(most_, own);
   return busiest_[loop->num] = busiest;
+}
+
+double Weights::dilution(class loop *loop) const {
+  const double chance = chance_of(superloop_at_depth(loop, 1));
+  return chance > 0 ? std::max(1.0, std::min(1.0, entered_) / chance) : 1;
 }
 
 double Weights::runs(class loop *loop) {

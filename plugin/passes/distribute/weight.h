@@ -15,12 +15,14 @@ public:
   // The iterations of the busiest loop in the nest of LOOP, against those of the function's
   // busiest. It is 1 with a profile, by which GCC has already told what is hot.
   double share(const class loop *loop) const;
+  // Of so many calls that run some loop, one runs LOOP. Likewise 1 with a profile.
+  double dilution(class loop *loop) const;
 
 private:
   double add(class loop *loop, double entries);
 
-  std::vector<double> busiest_; // By loop number.
-  double most_ = 0;
+  std::vector<double> busiest_;   // By loop number.
+  double most_ = 0, entered_ = 0; // The last is the sum of the outermost loops' chances.
 };
 
 } // namespace cleave
