@@ -22,19 +22,19 @@ INTERFACE = """extern struct checked_state {
 PRELUDE = """char checked_text[300] = "one two  three,four";
 struct place { const char *file; uint32_t line, column; };
 static void note_report(const struct place *place, uintptr_t a, uintptr_t b, int stops);
-#define HANDLER(name, b, stops) \\
+#define HANDLER(name, first, b, stops) \\
   void on_##name(struct place *, uintptr_t, uintptr_t) __asm__("__ubsan_handle_" #name); \\
   void on_##name(struct place *place, uintptr_t a, uintptr_t second __attribute__((unused))) { \\
-    note_report(place, a, b, stops); \\
+    note_report(place, first, b, stops); \\
   }
-#define HANDLERS(name, b) HANDLER(name, b, 0) HANDLER(name##_abort, b, 1)
-HANDLERS(out_of_bounds, 0)
-HANDLERS(pointer_overflow, second)
-HANDLERS(add_overflow, second)
-HANDLERS(sub_overflow, second)
-HANDLERS(mul_overflow, second)
-HANDLERS(divrem_overflow, second)
-HANDLERS(negate_overflow, 0)
+#define HANDLERS(name, a, b) HANDLER(name, a, b, 0) HANDLER(name##_abort, a, b, 1)
+HANDLERS(out_of_bounds, a, 0)
+HANDLERS(pointer_overflow, second - a, 0) /* An address differs from run to run. */
+HANDLERS(add_overflow, a, second)
+HANDLERS(sub_overflow, a, second)
+HANDLERS(mul_overflow, a, second)
+HANDLERS(divrem_overflow, a, second)
+HANDLERS(negate_overflow, a, 0)
 #define TRAPPING(type, name, operation) \\
   type name(type a, type b) { \\
     type result; \\
@@ -110,8 +110,9 @@ class Writer(relations.Writer):
         return index, lower + self.guard(index, "15")
 
     def access(self) -> None:
+        """Not with +=, whose load GCC 12 puts ahead of the check."""
         index, guard = self.index()
-        self.lines.append(f"{guard}checked.slot[{index}] += {self.rng.randint(1, 99)};")
+        self.lines.append(f"{guard}checked.slot[{index}] = path + {self.rng.randint(1, 99)};")
 
     def address(self) -> None:
         """A check that carries on must not be followed by the access."""
