@@ -15,8 +15,9 @@ WERROR ?=
 PURE_BUILD ?= $(BUILD)
 # Added to CXXFLAGS for the other objects, which are compiled again for each compiler.
 GCC_CXXFLAGS ?=
-# UNITY=1 compiles the sources a folder at a time, which takes less than half as long.
-UNITY ?=
+# Sources are compiled a folder at a time, which takes less than half as long. UNITY=0 compiles each
+# file alone, so that a small change is rebuilt sooner.
+UNITY ?= 1
 
 include mk/settings.mk
 
@@ -34,9 +35,9 @@ GCC_SOURCES := $(filter-out $(PURE_SOURCES),$(SOURCES))
 UNIT_SOURCES := $(call find,testsuite/unit,*.cc)
 PURE_FILE_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(PURE_SOURCES))
 PURE_FOLDER_OBJECTS := $(patsubst %/,$(PURE_BUILD)/%/unity.o,$(sort $(dir $(PURE_SOURCES))))
-PURE_OBJECTS := $(if $(UNITY),$(PURE_FOLDER_OBJECTS),$(PURE_FILE_OBJECTS))
+PURE_OBJECTS := $(if $(filter-out 0,$(UNITY)),$(PURE_FOLDER_OBJECTS),$(PURE_FILE_OBJECTS))
 FOLDER_OBJECTS := $(patsubst %/,$(BUILD)/%/unity.o,$(sort $(dir $(GCC_SOURCES))))
-GCC_OBJECTS := $(if $(UNITY),$(FOLDER_OBJECTS),$(call objects,$(GCC_SOURCES)))
+GCC_OBJECTS := $(if $(filter-out 0,$(UNITY)),$(FOLDER_OBJECTS),$(call objects,$(GCC_SOURCES)))
 UNIT_OBJECTS := $(patsubst %.cc,$(PURE_BUILD)/%.o,$(UNIT_SOURCES))
 
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)

@@ -10,7 +10,7 @@ CXX_FILES = $(SOURCES) $(UNIT_SOURCES) $(ENCODING_SOURCES) \
   $(call find,plugin testsuite/unit testsuite/encodings,*.h)
 PYTHON_FILES = $(sort $(call scripts_run_by,python) $(call find,scripts testsuite tools,*.py))
 SHELL_FILES = $(call scripts_run_by,sh$$) $(wildcard testsuite/real/test-*)
-tidied = $(patsubst %.cc,$(BUILD)/%.tidy,$(1))
+TIDIED = $(patsubst %.o,%.tidy,$(PURE_FOLDER_OBJECTS) $(FOLDER_OBJECTS) $(UNIT_OBJECTS))
 
 .PHONY: lint lint-format lint-includes lint-python lint-shell lint-tidy lint-warnings format
 
@@ -31,13 +31,15 @@ lint-python:
 lint-shell:
 	shellcheck $(SHELL_FILES)
 
-lint-tidy: $(call tidied,$(SOURCES) $(UNIT_SOURCES))
+lint-tidy: $(TIDIED)
 
-# An object is rebuilt when its source or a header changes, and so is checked again just then.
-$(BUILD)/%.tidy: %.cc $(BUILD)/%.o .clang-tidy
-	@echo clang-tidy $<
-	@clang-tidy --quiet $< -- $(if $(filter $<,$(UNIT_SOURCES)),$(COMMON_FLAGS),$(GCC_FLAGS)) \
-	  -fno-caret-diagnostics
+# An object is rebuilt when its source or a header changes, and so is checked again just then. The
+# plugin is checked a folder at a time, since most of the time goes to headers.
+$(TIDIED): %.tidy: %.o .clang-tidy
+	@echo clang-tidy $*
+	@clang-tidy --quiet $(if $(filter $<,$(UNIT_OBJECTS)),$(patsubst $(PURE_BUILD)/%,%,$*).cc -- \
+	  $(COMMON_FLAGS),--config-file=.clang-tidy $*.cc -- $(GCC_FLAGS) \
+	  $(if $(filter $<,$(FOLDER_OBJECTS)),-include gcc/gcc.h)) -fno-caret-diagnostics
 	@touch $@
 
 # Objects built without -Werror may have drawn warnings, so they cannot be reused.

@@ -100,8 +100,10 @@ private:
     } else if (grouping.mode == Mode::Delegated) {
       // GCC finishes with vectors of half the size, and then with a scalar loop, unrolled at -O3.
       grouping.lanes = context_.machine().vector_bytes / element_bytes(context_, layout_, id).first;
-      versions.push_back(version(id, Role::Main, grouping, (context_.machine().is_small ? 1 : 2) * copies));
-      versions.push_back(version(id, Role::Rest, {}, (context_.machine().stock_vectorizes ? 3 : 1) * copies));
+      versions.push_back(
+          version(id, Role::Main, grouping, (context_.machine().is_small ? 1 : 2) * copies));
+      versions.push_back(
+          version(id, Role::Rest, {}, (context_.machine().stock_vectorizes ? 3 : 1) * copies));
     } else if (!grouping.overlaps()) {
       const std::optional<double> trips = constant_trips(loop_of(id));
       const bool divides = trips && std::fmod(*trips, grouping.width()) == 0;
@@ -252,7 +254,8 @@ private:
   void add(const Version &version, double runs, double reach = 1) {
     const Node &node = layout_.node(version.node);
     if (version.is_gated) {
-      const double share = sizes_.is_rare ? tuning::rare_density : context_.gate_share(node.dim);
+      const double share =
+          sizes_.is_rare ? tuning::rare_gate_density : context_.gate_share(node.dim);
       runs *= share;
       reach *= share;
     }

@@ -101,8 +101,20 @@ private:
     return none;
   }
 
-  // A plan that leaves the outermost loop as it is is better made for the loops inside, whose
-  // guards assume less. Those could not be fused, though.
+  // Whether the nest is one chain of loops over known addresses. Its guard is then no less likely
+  // to pass than one for the innermost loop, which a short loop would pay for again and again.
+  bool is_plain_chain() const {
+    for (const LoopId id : nest_.loop_ids())
+      if (nest_.loops[id].depth != id || is_triangular(nest_, nest_.loops[id]) ||
+          nest_.loops[id].gate != none)
+        return false;
+    return std::all_of(nest_.statements.begin(), nest_.statements.end(), [](const Statement &it) {
+      return !it.accesses_memory() || it.access.affine();
+    });
+  }
+
+  // Otherwise, a plan that leaves the outermost loop as it is is better made for the loops inside,
+  // whose guards assume less. Those could not be fused, though.
   bool is_outer_change(const Candidate &candidate) const {
     const std::vector<Change> &changes = candidate.sketch.changes;
     return std::any_of(changes.begin(), changes.end(), [&](const Change &it) {
@@ -117,7 +129,11 @@ private:
     const auto *group =
         changes.size() == 1 ? std::get_if<edit::Group>(&changes[0].edit.action) : nullptr;
     const bool only_delegates = group && group->grouping.mode == Grouping::Mode::Delegated;
-    return is_outer_change(candidate) && !(only_delegates && stock_.uses<edit::Group>());
+    // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough.
+    const bool hoists_guard =
+        nest_.loops.size() == 2 && !changes.empty() && !options_.force && is_plain_chain();
+    return (is_outer_change(candidate) || hoists_guard) &&
+           !(only_delegates && stock_.uses<edit::Group>());
   }
 
   bool pays(const Candidate &candidate) const {
@@ -125,7 +141,10 @@ private:
         machine_.is_small ? tuning::least_speed_up_on_microcontroller : tuning::least_speed_up;
     const double saved = (terms_.stock_cycles[0] - candidate.cycles[0]) * options_.runs;
     const unsigned rare = scenario(Scenario::Kind::Rare);
-    const double for_code = terms_.dearness * (tuning::speed_up_for_an_instruction * candidate.estimate->instructions() + tuning::speed_up_for_a_check * options_.overlap_checks);
+    const double for_code =
+        terms_.dearness *
+        (tuning::speed_up_for_an_instruction * candidate.estimate->instructions() +
+         tuning::speed_up_for_a_check * options_.overlap_checks);
     return speed_up(candidate.cycles[0]) >= least + (machine_.is_small ? 0 : for_code) &&
            saved >= tuning::cycles_for_an_instruction * candidate.estimate->instructions() &&
            (rare == none || speed_up(candidate.cycles[rare], rare) >= tuning::worst_speed_up);
@@ -161,7 +180,8 @@ private:
       terms.scenarios[i].weight = i == large;
     const Candidate other = search_all(terms, nullptr);
     const double bar = std::min(best.cycles[large], terms_.stock_cycles[large]);
-    if (other && other.cycles[large] * (1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness) <= bar)
+    if (other &&
+        other.cycles[large] * (1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness) <= bar)
       if (const std::optional<Volume> volume =
               crossover(context_, *best.estimate, *other.estimate, 1))
         if (choose(plan, *volume, best, other))

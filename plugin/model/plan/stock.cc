@@ -121,7 +121,26 @@ public:
         optimize(id, overlap_checks);
   }
 
+  // A loop that only fills or copies becomes a call to the library, which is as fast as vectors.
+  void call_library(unsigned overlap_checks) {
+    const Sketch start = best_.sketch;
+    for (const NodeId id : Span::inside(*start.layout, root_node).loops(*start.layout, false))
+      if (start.layout->is_innermost(id) && only_moves(*start.layout, id, overlap_checks == 0))
+        offer(delegated(context_, best_.sketch, Span::of(*start.layout, id)));
+  }
+
 private:
+  bool only_moves(const Layout &layout, NodeId loop, bool may_load) const {
+    const IdRange<StepId> steps = layout.steps(loop);
+    return std::all_of(steps.begin(), steps.end(), [&](StepId step) {
+      const StatementId id = layout.step(step).statement;
+      const Statement &it = nest_.statements[id];
+      return (it.kind == Kind::Store || (it.kind == Kind::Load && may_load)) &&
+             it.predicate == none &&
+             context_.stride(id, layout.node(loop).dim) == it.access.size.to_long();
+    });
+  }
+
   // GCC does not weigh code against time as a plan does.
   void offer(const Sketch &sketch) {
     if (Candidate rival = search_.price(sketch); rival && rival.cycles[0] < best_.cycles[0])
@@ -189,6 +208,8 @@ Stock::Stock(const Context &context, const std::vector<Scenario> &scenarios, boo
   source_instructions_ = passes.best().estimate->instructions();
   if (optimizes)
     passes.run(overlap_checks);
+  else if (!is_scalar && context.machine().stock_calls_library)
+    passes.call_library(overlap_checks);
   best_ = passes.best();
 }
 

@@ -15,7 +15,8 @@ constexpr double large_trips = 1500;
 constexpr double microcontroller_trips = 32;
 constexpr double window_trips = 32; // The most for the taps of a filter.
 // The share of its chances that a rarely true condition takes.
-constexpr double rare_density = 0.03;
+// One around a loop is taken at its worst, since the loop may be short.
+constexpr double rare_density = 0.03, rare_gate_density = 1e-5;
 
 // ---- How plans are ranked: by the weighted sum of the logarithms of cycles and of instructions.
 constexpr double usual_weight = 0.75, small_weight = 0.15, large_weight = 0.1;
