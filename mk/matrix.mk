@@ -29,7 +29,7 @@ OTHER_PLUGINS := $(addprefix plugin-,$(NATIVE_GCCS) $(CROSS_GCCS))
 $(OTHER_PLUGINS): plugin-%: $(PURE_OBJECTS)
 	@echo 'Building $(BUILD)/$*/cleave.so'
 	@$(MAKE) --no-print-directory TARGET_CC='$(call compiler_of,$*)' BUILD=$(BUILD)/$* \
-	  PURE_BUILD=$(PURE_BUILD) GCC_CXXFLAGS=-O0 UNITY=1
+	  PURE_BUILD=$(PURE_BUILD) GCC_CXXFLAGS=-O0
 
 ## cross-plugins: build plugin-arm, -riscv and -aarch64; plugin-gcc11 to -gcc16 exist too
 cross-plugins: $(PLUGIN) $(addprefix plugin-,$(CROSS_GCCS))

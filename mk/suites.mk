@@ -23,6 +23,6 @@ check-options: $(PLUGIN)
 
 ## check-sanitizers: run the plugin under ASan and UBSan
 check-sanitizers:
-	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) UNITY=1 LDFLAGS='$(SANITIZER_FLAGS)' \
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) LDFLAGS='$(SANITIZER_FLAGS)' \
 	  CXXFLAGS='-O1 -g1 -D_GLIBCXX_ASSERTIONS $(SANITIZER_FLAGS)' all check-unit
 	@$(call campaign,sanitizers,$(SANITIZED)/cleave.so)

@@ -235,7 +235,7 @@ private:
     else
       ports.loads = vectors * machine_.vector_load;
     if (stride != size)
-      ports.shuffles = vectors * static_cast<double>(std::abs(stride) / size);
+      ports.shuffles = vectors * static_cast<double>(std::abs(stride)) / static_cast<double>(size);
     return ports;
   }
 
