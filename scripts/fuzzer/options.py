@@ -73,8 +73,8 @@ def choose_options(
     stock += ["-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0
     load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, SHOW_CHANGES]
-    # Half of all programs get random edits, and a quarter the planner's at any cost.
-    if seed % 2:
+    # Most forced programs get random edits, and the others the planner's at any cost.
+    if seed % 2 or (forced and dialect.for_vectors):
         load.append(f"-fplugin-arg-cleave-seed={seed}")
     if rng.random() < MERGE_CHANCE:
         stock.append("-fdata-sections")

@@ -21,7 +21,7 @@ public:
   Edit make() {
     const std::vector<NodeId> loops = Span::of(layout_, root_node).loops(layout_, false);
     const NodeId place = loops[below(loops.size())];
-    switch (below(16)) {
+    switch (below(18)) {
     case 0:
     case 1:
     case 2:
@@ -34,20 +34,33 @@ public:
     case 7:
       return {place, edit::Sink{below(3) / 2}};
     case 8:
+    case 11:
       return {place,
               edit::Skew{open_dim(layout_.site(place).parent), below(4) ? between(1, 2) : -1}};
     case 9:
       return {place, edit::Strip{below(2) ? 1 + below(9) : 16 * (1 + below(4))}};
     case 10:
-      if (below(4) == 0)
-        return {place, edit::Choose{{input_bound()}, 1 + below(20)}};
       return {place, edit::Split{condition(place)}};
+    case 12:
+      return {place, edit::Choose{{input_bound()}, 1 + below(20)}};
     default:
       return {place, edit::Group{grouping(place)}};
     }
   }
 
+  // Lanes of vectors, for a For of any depth.
+  Grouping vector_lanes() {
+    const unsigned lanes = std::max(lane_bytes_, 16U) >> (below(5) ? 2 + below(2) : below(2));
+    return in_lanes(lanes);
+  }
+
 private:
+  Grouping in_lanes(unsigned lanes) {
+    if (below(2))
+      return {Mode::Lanes, 2 + below(4) / 3, lanes, Grouping::Remainder::Overlap};
+    return {Mode::Lanes, (lanes == 1 ? 2U : 1U) + below(4) / 3, lanes};
+  }
+
   unsigned below(std::size_t end) { return random_() % end; }
   long between(long low, long high) { return low + below(high - low + 1); }
 
@@ -107,11 +120,7 @@ private:
       return {Mode::Delegated};
     if (kind <= 2)
       return {Mode::Unrolled, 2 + below(3)};
-    const unsigned lanes =
-        kind == 3 ? 1 : std::max(lane_bytes_, 16U) >> (below(4) ? 2 + below(2) : below(2));
-    if (below(2))
-      return {Mode::Lanes, 2 + below(2), lanes, Grouping::Remainder::Overlap};
-    return {Mode::Lanes, (lanes == 1 ? 2U : 1U) + below(2), lanes};
+    return kind <= 4 ? in_lanes(1) : vector_lanes();
   }
 
   const Nest &nest_;
@@ -190,9 +199,7 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
   for (const Statement &it : nest.statements)
     seed = seed * 31 + static_cast<unsigned>(it.kind) + it.operands.size() * it.work.bytes;
   std::mt19937 random(seed);
-  const std::size_t wanted = 1 + random() % 5;
-  for (unsigned i = 0; i < attempts && source.changes.size() < wanted; i++) {
-    Edit edit = random_edit(nest, *source.layout, machine.lane_bytes, random);
+  const auto attempt = [&](Edit edit) {
     Sketch sketch = source.then(nest, edit);
     // Values that must wait need strips.
     if (sketch && !Storage::assign(nest, *sketch.layout)) {
@@ -202,7 +209,30 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
     }
     if (is_acceptable(nest, sketch, buffer_bytes))
       source = std::move(sketch);
-  }
+  };
+  const auto loops = [&] {
+    return Span::of(*source.layout, root_node).loops(*source.layout, false);
+  };
+
+  // Few places allow a fusion, and most of the code generator is for vectors, so these two get
+  // turns of their own.
+  if (random() % 4)
+    for (const NodeId place : loops())
+      if (source.changes.empty())
+        attempt({place, edit::Fuse{static_cast<long>(random() % 4 / 3)}});
+  const std::size_t wanted = source.changes.size() + random() % 5;
+  for (unsigned i = 0; i < attempts && source.changes.size() < wanted; i++)
+    attempt(random_edit(nest, *source.layout, machine.lane_bytes, random));
+  if (random() % 8 || source.changes.empty())
+    for (const NodeId place : loops())
+      attempt({place,
+               edit::Group{
+                   RandomEdits(nest, *source.layout, machine.lane_bytes, random).vector_lanes()}});
+  // Blocks are turned where lanes have an unrolled loop inside.
+  if (random() % 2)
+    for (const NodeId place : loops())
+      if (source.layout->is_innermost(place) && !source.layout->node(place).is_jammed())
+        attempt({place, edit::Group{{Mode::Unrolled, 4}}});
   return source;
 }
 

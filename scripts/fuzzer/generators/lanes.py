@@ -71,7 +71,7 @@ class LanesBuilder:
 
     def computed(self, operands: list[Value], c_type: str, body: list[Node]) -> Value:
         values = [self.held(it, body) for it in operands]
-        values += [Value("(int32_t)j", "int32_t")] * chance(self.rng, 0.1)
+        values += [Value("(int32_t)j", "int32_t")] * chance(self.rng, 0.15)
         return self.held(self.elementwise.of(values, c_type), body)
 
     def store(self, target: Value, *operands: Value, carried: Value | None = None) -> list[Node]:
@@ -79,9 +79,9 @@ class LanesBuilder:
         body: list[Node] = []
         term = self.computed(list(operands), target.type, body)
         value = self.elementwise.summed(self.held(carried, body), term) if carried else term
-        if not target.accesses or not chance(self.rng, 0.3):
+        if not target.accesses or not chance(self.rng, 0.4):
             return [*body, statement("{} = {};", target, value)]
-        if chance(self.rng, 0.6):  # Arithmetic under the condition needs a mask, if it can trap.
+        if chance(self.rng, 0.8):  # Arithmetic under the condition needs a mask, if it can trap.
             value = self.elementwise.summed(value, term)
         store = statement("{} = {};", target, value)
         test = combine("{} > 0.25f" if term.type in REALS else "{} & 2", "int", term)
@@ -175,7 +175,7 @@ class LanesBuilder:
         return [self.loop("j", "n", parts[0] + parts[1])]
 
     def build(self) -> Program:
-        shapes = {self.sums: 8, self.columns: 4, self.siblings: 3, self.stencil: 3, self.single: 2}
+        shapes = {self.sums: 8, self.columns: 4, self.siblings: 5, self.stencil: 3, self.single: 2}
         shapes[self.row_sums] = 3
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
