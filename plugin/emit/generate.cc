@@ -63,7 +63,7 @@ bool peel_first_iterations(const Lifted &lifted) {
 
 Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
-  const Trips trips(region);
+  const Trips trips(region, version.lifted.nest);
   free_dominance_info(CDI_DOMINATORS);
   edge exit = single_pred_edge(split_loop_exit_edge(region.loops[0].exit));
 

@@ -1,5 +1,6 @@
 #include "emit/guard_code.h"
 
+#include "emit/row_tests.h"
 #include "emit/trips.h"
 #include "gcc/blocks.h"
 
@@ -9,7 +10,8 @@ namespace {
 class GuardEmitter {
 public:
   GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback)
-      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback) {}
+      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback),
+        rows_(lifted, builder, inputs, fallback) {}
 
   void emit(const GuardTerm &term) {
     switch (term.kind) {
@@ -20,7 +22,11 @@ public:
     case GuardTerm::Kind::Nonnegative:
       return require(GE_EXPR, inputs_.evaluate(term.value, wide_), build_zero_cst(wide_));
     case GuardTerm::Kind::Apart:
+      if (lifted_.nest.table_of(term.first.object) || lifted_.nest.table_of(term.second.object))
+        return emit_rows(term);
       return emit_apart(term.first, term.second);
+    case GuardTerm::Kind::Distinct:
+      return emit_rows(term);
     }
   }
 
@@ -47,11 +53,22 @@ private:
     require(LE_EXPR, above, constant(type, term.most - term.least));
   }
 
-  tree extreme(tree_code code, const std::vector<Polynomial> &values) {
-    tree best = inputs_.evaluate(values[0], wide_);
-    for (std::size_t i = 1; i < values.size(); i++)
-      best = builder_.build(code, wide_, best, inputs_.evaluate(values[i], wide_));
-    return best;
+  RowTests::Bytes bytes_of(const Extent &extent) {
+    tree start = builder_.convert(unsigned_wide_, inputs_.extreme(MIN_EXPR, extent.starts));
+    tree end = builder_.convert(unsigned_wide_, inputs_.extreme(MAX_EXPR, extent.ends));
+    tree length = builder_.build(MINUS_EXPR, unsigned_wide_, end, start);
+    if (TYPE_PRECISION(unsigned_wide_) > TYPE_PRECISION(sizetype))
+      require(LE_EXPR, length, fold_convert(unsigned_wide_, TYPE_MAX_VALUE(sizetype)));
+    return {extent.object, builder_.convert(sizetype, start), builder_.convert(sizetype, length)};
+  }
+
+  void emit_rows(const GuardTerm &term) {
+    const RowTests::Bytes first = bytes_of(term.first);
+    tree effort = inputs_.evaluate(term.effort, sizetype);
+    if (term.kind == GuardTerm::Kind::Distinct)
+      rows_.require_distinct(first, effort);
+    else
+      rows_.require_apart(first, bytes_of(term.second), effort);
   }
 
   // A number, as much as possible of which is still symbolic, so that like terms add up.
@@ -66,8 +83,9 @@ private:
       if (values.size() == 1)
         sum.symbolic += sign == PLUS_EXPR ? values[0] : -values[0];
       else
-        sum.computed = builder_.build(sign, unsigned_wide_, sum.computed,
-                                      builder_.convert(unsigned_wide_, extreme(choice, values)));
+        sum.computed =
+            builder_.build(sign, unsigned_wide_, sum.computed,
+                           builder_.convert(unsigned_wide_, inputs_.extreme(choice, values)));
     };
     add(PLUS_EXPR, MAX_EXPR, to.ends);
     add(MINUS_EXPR, MIN_EXPR, from.starts);
@@ -103,6 +121,7 @@ private:
   Builder &builder_;
   Inputs &inputs_;
   basic_block fallback_;
+  RowTests rows_;
   // That the next term passes. The first leans to the original, which so keeps its share of the
   // profile and comes first in the code: a short run cannot afford the jump that a long one can.
   // Measured counts are whole numbers, and less than half of one entry would round to none.

@@ -1,6 +1,8 @@
 #include "emit/inputs.h"
 
+#include "analysis/lift/alias.h"
 #include "analysis/lift/invariants.h"
+#include "emit/guard_loops.h"
 
 namespace cleave {
 namespace {
@@ -36,7 +38,7 @@ gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vecto
   Renaming renaming{names, values};
   for (unsigned i = 0; i < gimple_num_ops(copy); i++)
     walk_tree(gimple_op_ptr(copy, i), rename, &renaming, nullptr);
-  if (tree result = gimple_get_lhs(stmt); TREE_CODE(result) == SSA_NAME)
+  if (tree result = gimple_get_lhs(stmt); result && TREE_CODE(result) == SSA_NAME)
     gimple_set_lhs(copy, make_ssa_name(TREE_TYPE(result)));
   return copy;
 }
@@ -137,20 +139,113 @@ tree Inputs::quotient(const Symbol &derived) {
                         constant(type, derived.divisor));
 }
 
+// Whether the divisor is positive may not have been tested yet.
+tree Inputs::quotient_by_variable(const Symbol &input) {
+  tree type = build_nonstandard_integer_type(lifted_.nest.arithmetic.division_bits, 0);
+  tree divisor =
+      builder_.build(MAX_EXPR, type, evaluate(input.operands[1], type), build_one_cst(type));
+  return builder_.build(FLOOR_DIV_EXPR, type, evaluate(input.operands[0], type), divisor);
+}
+
+// What LOAD would read OFFSET bytes past PLACE.
+tree Inputs::load_like(gimple *load, tree place, const Integer &offset) {
+  tree original = reference_of(load);
+  tree type = TYPE_MAIN_VARIANT(TREE_TYPE(original));
+  if (get_object_alignment(original) < TYPE_ALIGN(type))
+    type = build_aligned_type(type, get_object_alignment(original));
+  if (TREE_CODE(place) != SSA_NAME)
+    place = builder_.copy(ptr_type_node, place);
+  return builder_.copy(
+      TREE_TYPE(gimple_assign_lhs(load)),
+      build2(MEM_REF, type, place, constant(reference_alias_ptr_type(original), offset)));
+}
+
+const RowTable *Inputs::table_at(tree base) const {
+  const std::vector<tree> &objects = lifted_.objects;
+  return lifted_.nest.table_of(
+      ObjectId(std::find(objects.begin(), objects.end(), base) - objects.begin()));
+}
+
+tree Inputs::row_pointer(const RowTable &table, tree place) {
+  return load_like(SSA_NAME_DEF_STMT(lifted_.objects[table.rows]), place, 0);
+}
+
+tree Inputs::scanned_value(const Scan &scan, tree value, tree place, std::map<tree, tree> &known) {
+  if (const auto found = known.find(value); found != known.end())
+    return found->second;
+  gimple *definition = SSA_NAME_DEF_STMT(value);
+  for (const auto &[load, offset] : scan.loads)
+    if (load == definition)
+      return known[value] = load_like(load, place, offset);
+  const std::vector<tree> names = names_used_by(definition);
+  std::vector<tree> values;
+  values.reserve(names.size());
+  for (tree name : names)
+    values.push_back(scanned_value(scan, name, place, known));
+  return known[value] = append_speculatively(builder_, copy_with(definition, names, values));
+}
+
+void Inputs::run_scan(const Scan &scan) {
+  const std::vector<Polynomial> &range = lifted_.nest.symbols[scan.least].operands;
+  std::map<tree, tree> known;
+  for (tree name : scan.invariants)
+    known[name] = at_entry(name);
+  tree array = address_of(lifted_.objects[scan.object]);
+  tree first = evaluate(range[0], sizetype);
+  tree last = evaluate(range[1], sizetype);
+  tree type = build_nonstandard_integer_type(tree_to_uhwi(TYPE_SIZE(TREE_TYPE(scan.value))),
+                                             TYPE_UNSIGNED(TREE_TYPE(scan.value)));
+  const Register least(builder_, fold_convert(type, TYPE_MAX_VALUE(TREE_TYPE(scan.value))));
+  const Register greatest(builder_, fold_convert(type, TYPE_MIN_VALUE(TREE_TYPE(scan.value))));
+  class loop *loop = for_each_offset(
+      builder_, first, last, constant(sizetype, scan.step), [&](tree offset, basic_block) {
+        tree place = builder_.build(POINTER_PLUS_EXPR, ptr_type_node, array, offset);
+        tree value = builder_.convert(type, scanned_value(scan, scan.value, place, known));
+        least.combine(MIN_EXPR, value);
+        greatest.combine(MAX_EXPR, value);
+      });
+  // The scan of an index is as long as the loop that it serves.
+  if (scan.step <= int_size_in_bytes(integer_type_node) && !vectorizer_turned_off()) {
+    loop->dont_vectorize = false;
+    loop->force_vectorize = cfun->has_force_vectorize_loops = true;
+  }
+  symbols_[scan.least] = least.get();
+  symbols_[scan.greatest] = greatest.get();
+}
+
+tree Inputs::compute(Variable variable) {
+  const Symbol &it = lifted_.nest.symbols[variable];
+  if (it.kind == Symbol::Kind::Derived)
+    return quotient(it);
+  if (it.origin == Symbol::Origin::Quotient)
+    return quotient_by_variable(it);
+  for (const Scan &scan : lifted_.scans)
+    if (variable == scan.least || variable == scan.greatest) {
+      run_scan(scan);
+      return symbols_.at(variable);
+    }
+  const Input &input = lifted_.inputs.at(variable);
+  if (!DECL_P(input.value) && !POINTER_TYPE_P(TREE_TYPE(input.value)))
+    return at_entry(input.value);
+  tree end = builder_.convert(sizetype, address_of(input.value));
+  if (!input.minus)
+    return end;
+  tree start = builder_.convert(sizetype, address_of(input.minus));
+  return builder_.convert(ssizetype, builder_.build(MINUS_EXPR, sizetype, end, start));
+}
+
 tree Inputs::symbol(Variable variable) {
   if (const auto found = symbols_.find(variable); found != symbols_.end())
     return found->second;
-  return symbols_[variable] = at_home([&] {
-           const Symbol &it = lifted_.nest.symbols[variable];
-           if (it.kind == Symbol::Kind::Derived)
-             return quotient(it);
-           const Input &input = lifted_.inputs.at(variable);
-           if (!input.minus)
-             return at_entry(input.value);
-           tree end = builder_.convert(sizetype, address_of(input.value));
-           tree start = builder_.convert(sizetype, address_of(input.minus));
-           return builder_.convert(ssizetype, builder_.build(MINUS_EXPR, sizetype, end, start));
-         });
+  tree made = at_home([&] { return compute(variable); });
+  return symbols_[variable] = made;
+}
+
+tree Inputs::extreme(tree_code code, const std::vector<Polynomial> &values) {
+  tree best = evaluate(values[0], wide_type());
+  for (std::size_t i = 1; i < values.size(); i++)
+    best = builder_.build(code, wide_type(), best, evaluate(values[i], wide_type()));
+  return best;
 }
 
 tree Inputs::evaluate(const Polynomial &polynomial, tree type,

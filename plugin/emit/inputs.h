@@ -29,12 +29,24 @@ public:
                 const std::function<tree(LoopId)> &counter = {});
   // The run-time value of input VARIABLE, in a type that holds it.
   tree symbol(Variable variable);
+  // The least or the greatest of VALUES, as CODE says, in the wide type.
+  tree extreme(tree_code code, const std::vector<Polynomial> &values);
+  // The table for whose rows BASE stands, or null; and the array of its pointers.
+  const RowTable *table_at(tree base) const;
+  tree pointers_of(const RowTable &table) const { return lifted_.objects[table.pointers]; }
+  // Loads the pointer to a row of TABLE from PLACE.
+  tree row_pointer(const RowTable &table, tree place);
   // The signed type in which the guard computes.
   tree wide_type() const;
 
 private:
   tree repeat(gimple *stmt);
+  tree compute(Variable variable);
   tree quotient(const Symbol &derived);
+  tree quotient_by_variable(const Symbol &input);
+  void run_scan(const Scan &scan);
+  tree scanned_value(const Scan &scan, tree value, tree place, std::map<tree, tree> &known);
+  tree load_like(gimple *load, tree place, const Integer &offset);
   tree detached(tree value);
   template <typename Make> tree at_home(Make make) {
     return home_ ? builder_.within(home_, make) : make();

@@ -21,7 +21,8 @@ void Loops::run() {
 void Loops::emit(NodeId id) {
   const Node &node = layout_.node(id);
   if (node.is_loop())
-    builder_.set_location(emitter_.lifted.region.loops[origin_of(node.dim)].location());
+    builder_.set_location(
+        emitter_.lifted.region.loops[emitter_.nest.loops[origin_of(node.dim)].source].location());
   switch (node.kind) {
   case Node::Kind::Sequence:
     return emit_children(id);
@@ -92,7 +93,8 @@ void Loops::emit_choice(NodeId id) {
 class loop *Loops::iterate(NodeId id, tree count, double trips, unsigned long most,
                            const Body &body) {
   const location_t location =
-      emitter_.lifted.region.loops[origin_of(layout_.node(id).dim)].location();
+      emitter_.lifted.region.loops[emitter_.nest.loops[origin_of(layout_.node(id).dim)].source]
+          .location();
   builder_.set_location(location);
   steps_.change_loop();
   Builder::Loop made = builder_.begin_loop(count, trips);

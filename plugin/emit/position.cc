@@ -190,8 +190,19 @@ tree Position::advance(tree pointer, tree bytes) {
   return result;
 }
 
+// The guard has shown that the pointer is there and does not change, so it may be loaded anywhere.
+tree Position::address_in_row(const RowTable &table, const Polynomial &offset) {
+  tree place = address(inputs_.pointers_of(table), offset.coefficient(table.pitch));
+  return advance(inputs_.row_pointer(table, place),
+                 evaluate(offset.substituted(table.pitch, 0), sizetype));
+}
+
 // Accesses a constant apart share one row address, so that later passes see their distance.
 tree Position::address(tree base, const Polynomial &offset) {
+  if (const RowTable *table = inputs_.table_at(base);
+      table && (!is_linear() || is_ahead_ ||
+                offset.coefficient(table->pitch).mentions(variable_of(nest_, levels_.back().dim))))
+    return address_in_row(*table, offset);
   if (!is_linear() || is_ahead_)
     return advance(inputs_.address_of(base), evaluate(offset, sizetype));
   Level &level = levels_.back();

@@ -109,6 +109,7 @@ private:
   tree value_of(DimId dim, tree type);
   tree bound_from(const Affine &row, DimId dim);
   tree advance(tree pointer, tree bytes);
+  tree address_in_row(const RowTable &table, const Polynomial &offset);
 
   const Nest &nest_;
   Builder &builder_;

@@ -20,7 +20,7 @@ tree scalar_copy(Emitter &emitter, StepId step, std::vector<tree> operands) {
   if (source.speculative)
     return append_speculatively(builder, copy);
   builder.append(copy);
-  return gimple_vdef(source.stmt) ? NULL_TREE : gimple_get_lhs(copy);
+  return gimple_store_p(copy) ? NULL_TREE : gimple_get_lhs(copy);
 }
 
 Value lane_by_lane(Emitter &emitter, StepId step, const std::vector<Value> &operands,

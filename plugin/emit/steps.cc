@@ -57,7 +57,7 @@ Value Steps::demand(StepId step) {
 }
 
 void Steps::demand_in_all_copies(StepId step) {
-  if (emitter_.statement(step).kind == Kind::Store)
+  if (emitter_.statement(step).accesses_memory() && emitter_.statement(step).writes())
     finish_conflicting_loads(step);
   position_.for_each_copy(true, [&] { demand(step); });
 }
@@ -177,6 +177,8 @@ Value Steps::emit(StepId step, const std::vector<Value> &operands, const Value *
   case Kind::Store:
     accesses_.store(step, operands, mask);
     break;
+  case Kind::Call:
+    return emit_call(step, operands, mask);
   case Kind::Init:
   case Kind::Update:
     slots_.write(emitter_.storage.variable(step),
@@ -240,6 +242,23 @@ Value Steps::emit_compute(StepId step, const std::vector<Value> &operands, const
                       [&](const std::vector<tree> &scalars, unsigned) {
                         return scalar_copy(emitter_, step, scalars);
                       });
+}
+
+// A call that only some lanes make is seldom made at all, so one test comes ahead of theirs.
+Value Steps::emit_call(StepId step, const std::vector<Value> &operands, const Value *mask) {
+  accesses_.end_block();
+  const LaneCode call = [&](const std::vector<tree> &scalars, unsigned) {
+    return scalar_copy(emitter_, step, scalars);
+  };
+  if (!mask && are_uniform(operands)) {
+    tree result = call(trees_of(operands), 0);
+    return result ? Value::uniform(emitter_.type_of(step), result) : Value{};
+  }
+  if (!mask)
+    return lane_by_lane(emitter_, step, operands, nullptr, call);
+  return emitter_.values.only_if(
+      emitter_.values.any(*mask), emitter_.statement(step).work.frequency,
+      [&] { return std::vector{lane_by_lane(emitter_, step, operands, mask, call)}; })[0];
 }
 
 void Steps::under_gate(NodeId loop, const Builder::Code &body) {

@@ -39,6 +39,7 @@ private:
   Value guarded(StepId step);
   Value emit(StepId step, const std::vector<Value> &operands, const Value *mask);
   Value emit_index(StepId step);
+  Value emit_call(StepId step, const std::vector<Value> &operands, const Value *mask);
   Value emit_compute(StepId step, const std::vector<Value> &operands, const Value *mask);
 
   Emitter &emitter_;

@@ -14,8 +14,9 @@ constexpr double most_guessed_trips = 1000;
 
 bool is_profile_measured() { return profile_status_for_fn(cfun) == PROFILE_READ; }
 
-Trips::Trips(const Region &region) {
-  for (const auto &original : region.loops) {
+Trips::Trips(const Region &region, const Nest &nest) {
+  for (const Loop &loop : nest.loops) {
+    const RegionLoop &original = region.loops[loop.source];
     const double trips = static_cast<double>(expected_loop_iterations_unbounded(original.loop)) + 1;
     trips_.push_back(is_profile_measured()
                          ? std::max(trips, fewest_trips)

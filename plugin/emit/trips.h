@@ -18,7 +18,7 @@ bool is_profile_measured();
 class Trips {
 public:
   // Reads the counts of REGION, which must still be those of the original alone.
-  explicit Trips(const Region &region);
+  Trips(const Region &region, const Nest &nest);
 
   // For the profile, of a loop that takes the range of the node LOOP in steps of WIDTH.
   double expected(const Layout &layout, NodeId loop, unsigned width) const;

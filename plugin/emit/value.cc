@@ -45,6 +45,26 @@ tree Values::lane(const Value &value, unsigned index) {
                           : builder_.convert(value.type, scalar);
 }
 
+tree Values::any(const Value &value) {
+  std::vector<tree> parts = value.mask_bytes ? as_integers(value) : value.trees;
+  const auto merged = [&] {
+    return std::accumulate(parts.begin() + 1, parts.end(), parts[0], [&](tree a, tree b) {
+      return builder_.assign(BIT_IOR_EXPR, TREE_TYPE(a), a, b);
+    });
+  };
+  tree all = merged();
+  if (!value.mask_bytes)
+    return all;
+  tree word = build_nonstandard_integer_type(BITS_PER_WORD, 1);
+  all = builder_.assign(VIEW_CONVERT_EXPR, build_vector_type(word, lane_bytes() / UNITS_PER_WORD),
+                        all);
+  parts.clear();
+  for (unsigned long bit = 0; bit < lane_bytes() * BITS_PER_UNIT; bit += BITS_PER_WORD)
+    parts.push_back(
+        builder_.copy(word, build3(BIT_FIELD_REF, word, all, TYPE_SIZE(word), bitsize_int(bit))));
+  return merged();
+}
+
 tree Values::splat(tree vector, tree scalar) {
   const auto make = [&] {
     tree all = build_vector_from_val(vector, builder_.convert(TREE_TYPE(vector), scalar));

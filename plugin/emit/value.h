@@ -30,6 +30,8 @@ public:
       : builder_(builder), position_(position), vectors_(builder), lanes_(builder) {}
 
   tree lane(const Value &value, unsigned index);
+  // Whether the truth value VALUE holds in some lane.
+  tree any(const Value &value);
   // VALUE is not a truth value, and has a lane_vector.
   std::vector<tree> vectors(const Value &value);
   // VALUE is a truth value, and the target has_masks for BYTES.

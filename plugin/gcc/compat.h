@@ -85,6 +85,10 @@ constexpr bool cheapest_vectorizer_takes_remainders = GCCPLUGIN_VERSION_MAJOR >=
 // gaps, as in `for (i = n; i > 0; i -= 4) a[i] = b[i] ^ b[i - 1];`.
 constexpr bool vectorizer_overreads_backwards = GCCPLUGIN_VERSION_MAJOR >= 15;
 
+// From GCC 13 the last argument of IFN_UBSAN_BOUNDS is the first index that is out of bounds, not
+// the last that is within them.
+constexpr bool sanitizer_bound_is_exclusive = GCCPLUGIN_VERSION_MAJOR >= 13;
+
 // Whether the target has conversion CODE between two vector types.
 inline bool converts_vectors(tree_code code, tree to, tree from) {
   tree_code operation = ERROR_MARK;

@@ -16,6 +16,8 @@ std::string describe(const Nest &nest, StatementId statement) {
     return (name.empty() ? "the load" : "the load of") + name + at_line(it.line);
   if (it.kind == Statement::Kind::Store)
     return (name.empty() ? "the store" : "the store to") + name + at_line(it.line);
+  if (it.kind == Statement::Kind::Call)
+    return (name.empty() ? "the call" : "the call to") + name + at_line(it.line);
   if (it.accesses_variable())
     return "the value" + (name.empty() ? "" : " of" + name) + (it.writes() ? " set" : " read") +
            at_line(it.line);

@@ -6,7 +6,9 @@ namespace cleave {
 
 std::vector<Affine> own_bounds(const Nest &nest, LoopId loop) {
   const Affine counter = Affine::variable(nest.loops[loop].counter);
-  return {counter - nest.loops[loop].lower, nest.loops[loop].upper - counter};
+  std::vector<Affine> rows{counter - nest.loops[loop].lower, nest.loops[loop].upper - counter};
+  rows.insert(rows.end(), nest.loops[loop].limits.begin(), nest.loops[loop].limits.end());
+  return rows;
 }
 
 std::vector<Affine> bounds_of(const Nest &nest, LoopId loop) {
@@ -68,7 +70,8 @@ void add_facts(const Nest &nest, System &system, bool with_type_limits) {
   const Integer modest = Integer::power_of_two(20);
   for (Variable variable = 0; variable < mentioned.size(); variable++) {
     const Symbol &symbol = nest.symbols[variable];
-    if (!mentioned[variable] || symbol.kind != Symbol::Kind::Input)
+    if (!mentioned[variable] ||
+        (symbol.kind != Symbol::Kind::Input && symbol.kind != Symbol::Kind::Element))
       continue;
     if (with_type_limits || abs(symbol.least) < modest)
       system.require_nonnegative(Affine::variable(variable) - Affine(symbol.least));

@@ -9,7 +9,8 @@
 
 namespace cleave {
 
-// Rows that are nonnegative exactly within the bounds of LOOP.
+// Rows that are nonnegative exactly within the bounds of LOOP: for its lower bound, for its upper,
+// and then its limits.
 std::vector<Affine> own_bounds(const Nest &nest, LoopId loop);
 // The same for LOOP and the loops around it.
 std::vector<Affine> bounds_of(const Nest &nest, LoopId loop);

@@ -24,8 +24,8 @@ std::string dump_access(const Nest &nest, const Access &access) {
 }
 
 std::string dump_statement(const Nest &nest, const Statement &statement) {
-  static constexpr std::array kinds{"invariant", "index", "compute", "load",  "store",
-                                    "init",      "read",  "update",  "final", "output"};
+  static constexpr std::array kinds{"invariant", "index",  "compute", "load",   "store", "init",
+                                    "read",      "update", "final",   "output", "call"};
   std::string line = kinds[static_cast<unsigned>(statement.kind)];
   if (!statement.text.empty())
     line += " '" + statement.text + "'";
@@ -57,9 +57,12 @@ std::string dump(const Nest &nest) {
   std::string out = "Model:\n";
   for (LoopId id = 0; id < nest.loops.size(); id++) {
     const Loop &loop = nest.loops[id];
-    out += "  " + loop_name(id) + (id ? " in " + loop_name(loop.parent) : "") + ": " +
-           text(nest, loop.lower) + " <= " + nest.symbols[loop.counter].name +
-           " <= " + text(nest, loop.upper) + "\n";
+    out += "  " + loop_name(id) + (loop.parent != none ? " in " + loop_name(loop.parent) : "") +
+           ": " + text(nest, loop.lower) + " <= " + nest.symbols[loop.counter].name +
+           " <= " + text(nest, loop.upper);
+    for (const Affine &limit : loop.limits)
+      out += ", " + text(nest, limit) + " >= 0";
+    out += "\n";
   }
   for (StatementId id = 0; id < nest.statements.size(); id++) {
     const Statement &statement = nest.statements[id];
@@ -106,6 +109,8 @@ std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard) {
              " <= " + term.most.to_string();
     else if (term.kind == GuardTerm::Kind::Nonnegative)
       out += "  " + text(nest, term.value) + " >= 0";
+    else if (term.kind == GuardTerm::Kind::Distinct)
+      out += "  distinct rows of " + dump_extent(nest, term.first);
     else
       out += "  " + dump_extent(nest, term.first) + " apart from " + dump_extent(nest, term.second);
     out += "\n";

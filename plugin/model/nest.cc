@@ -16,6 +16,7 @@ LoopId Nest::add_loop(LoopId parent) {
   Loop &loop = loops.emplace_back();
   loop.parent = parent;
   loop.depth = parent == none ? 0 : loops[parent].depth + 1;
+  loop.source = id;
   loop.counter = symbols.size();
   Symbol &counter = symbols.emplace_back();
   counter.kind = Symbol::Kind::Counter;
@@ -51,9 +52,35 @@ LoopSet Nest::loops_in(const Polynomial &polynomial) const {
   LoopSet found = 0;
   for (const auto &[monomial, coefficient] : polynomial.terms())
     for (const Variable variable : monomial)
-      if (symbols[variable].kind == Symbol::Kind::Counter)
-        found |= only(symbols[variable].loop);
+      found |= symbols[variable].kind == Symbol::Kind::Counter ? only(symbols[variable].loop)
+                                                               : symbols[variable].varies;
   return found;
+}
+
+bool Nest::has_symbol(const Polynomial &polynomial, Symbol::Kind kind) const {
+  for (const auto &[monomial, coefficient] : polynomial.terms())
+    for (const Variable variable : monomial)
+      if (symbols[variable].kind == kind)
+        return true;
+  return false;
+}
+
+bool Nest::is_plain(const Polynomial &polynomial) const {
+  return !has_symbol(polynomial, Symbol::Kind::Piecewise) &&
+         !has_symbol(polynomial, Symbol::Kind::Element);
+}
+
+bool Nest::is_linear_in_counters(const Polynomial &polynomial) const {
+  const auto is_counter = [&](Variable it) { return symbols[it].kind == Symbol::Kind::Counter; };
+  return std::all_of(polynomial.terms().begin(), polynomial.terms().end(), [&](const auto &term) {
+    return std::count_if(term.first.begin(), term.first.end(), is_counter) <= 1;
+  });
+}
+
+const RowTable *Nest::table_of(ObjectId object) const {
+  const auto found = std::find_if(tables.begin(), tables.end(),
+                                  [&](const RowTable &table) { return table.rows == object; });
+  return found == tables.end() ? nullptr : &*found;
 }
 
 bool Nest::may_conflict(StatementId earlier, StatementId later) const {
@@ -126,7 +153,7 @@ void Nest::rearrange(const std::vector<StatementId> &order) {
   std::vector<StatementId> number(statements.size(), none);
   std::vector<Statement> kept;
   for (const StatementId old : order) {
-    number[old] = kept.size();
+    number[old] = StatementId(kept.size());
     kept.push_back(std::move(statements[old]));
   }
   const auto renumber = [&](StatementId &id) { id = id == none ? none : number[id]; };
@@ -150,8 +177,9 @@ void Nest::remove_dead_statements(bool keep_entries) {
       pending.push_back(id);
     live[id] = true;
   };
-  for (StatementId id = 0; id < statements.size(); id++)
-    if (statements[id].has_effect() && !statements[id].accesses_variable())
+  for (const StatementId id : statement_ids())
+    if ((statements[id].has_effect() && !statements[id].accesses_variable()) ||
+        statements[id].access.preloaded)
       need(id);
   for (const Loop &loop : loops)
     if (keep_entries && loop.entered != none)
@@ -162,12 +190,12 @@ void Nest::remove_dead_statements(bool keep_entries) {
     for (const StatementId input : statement.inputs())
       need(input);
     if (statement.accesses_variable() && !statement.writes())
-      for (StatementId id = 0; id < statements.size(); id++)
+      for (const StatementId id : statement_ids())
         if (statements[id].variable == statement.variable && statements[id].writes())
           need(id);
   }
   std::vector<StatementId> order;
-  for (StatementId id = 0; id < statements.size(); id++)
+  for (const StatementId id : statement_ids())
     if (live[id])
       order.push_back(id);
   rearrange(order);

@@ -29,6 +29,16 @@ struct Symbol {
     Counter, // Of `loop`.
     Input,   // An integer that the nest does not change, between `least` and `most`.
     Derived, // floor(`dividend` / `divisor`), over inputs: keeps products and quotients affine.
+    // These two vary with the loops in `varies`. No bound, index or affine access has them.
+    Piecewise, // operands[1] where operands[0] >= 0, and otherwise operands[2].
+    Element,   // Comes from memory, and lies between the inputs operands[0] and operands[1].
+  };
+  // Where an input comes from.
+  enum class Origin {
+    Program,
+    Quotient, // floor(operands[0] / operands[1]), where the guard tests that the last is positive.
+    Scan,     // An extreme of an Element, found from byte operands[0] to operands[1] of its array.
+    Pitch,    // See RowTable.
   };
   Kind kind = Kind::Input;
   std::string name;
@@ -36,14 +46,22 @@ struct Symbol {
   Integer least, most;
   Polynomial dividend;
   Integer divisor = 1;
+  Origin origin = Origin::Program;
+  std::vector<Polynomial> operands; // Over earlier symbols, but for those of a Scan.
+  LoopSet varies = 0;
 };
 
-// The counter rises by one from `lower` to `upper` inclusive. An inner range may be empty.
+// The counter rises by one from `lower` to `upper` inclusive, as far as it keeps each of `limits`
+// nonnegative. An inner range may be empty.
 struct Loop {
   LoopId parent = none;
   unsigned depth = 0; // Loops around this one.
   Variable counter = 0;
   Affine lower, upper;
+  std::vector<Affine> limits; // The counter has a factor of 1 or -1 in each.
+  LoopId source = none;       // The loop as lifted, of which this one may be a part.
+  bool is_part = false;       // Its range is less than the source's, so `entered` is too hopeful.
+  bool has_ivdep = false;     // The source lets GCC vectorize it whatever may overlap.
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
   StatementId continues = none; // Is true in all iterations but the last; none if nothing asks.
@@ -64,13 +82,15 @@ struct Access {
   // Two accesses to one object meet when all subscripts are equal, the last to within `extent`.
   std::vector<Affine> subscripts;
   Integer extent = 1;
-  // An opaque access with a small index, as into a table, stays within these bytes of an object.
+  // An opaque access may be known to stay within these bytes of an object: its index is small, or
+  // they are given with counters and with Piecewise and Element symbols.
   struct Reach {
     ObjectId object;
     Polynomial start, end;
   };
   std::optional<Reach> reach;
-  // Loaded once ahead of the nest, as an input or a base, so no store may change it.
+  // Loaded ahead of the nest, as an input or a base, so no store may change it. For a store: put
+  // off until after the nest, so nothing else may touch it.
   bool preloaded = false;
   AccessId id = none;
 
@@ -90,12 +110,26 @@ struct Statement {
     Update, // sets it at the bottom;
     Final,  // reads it after the loop.
     Output, // Hands operand 0 to the code after the nest.
+    Call,   // A function of the operands that may also read memory or set errno.
+  };
+  // What a Compute is, where that lets a range of iterations decide it.
+  enum class Logic {
+    Unknown,
+    Test, // True where all of `rows` are nonnegative.
+    NegatedTest,
+    Same,
+    Not,
+    And,
+    Or,
+    Select, // Operand 1 if operand 0, and otherwise operand 2.
   };
   Kind kind = Kind::Compute;
   LoopId loop = none; // The innermost loop around it; none before and after the nest.
   std::vector<StatementId> operands;
   StatementId predicate = none; // Where this is false the statement is skipped and yields zero.
   Polynomial index;
+  Logic logic = Logic::Unknown;
+  std::vector<Polynomial> rows;
   Access access;
   CarriedId variable = none;
   LoopId carrier = none;
@@ -105,20 +139,36 @@ struct Statement {
   std::string text; // How the source spells the access or variable; may be empty.
   int line = 0;
 
-  bool accesses_memory() const { return kind == Kind::Load || kind == Kind::Store; }
+  bool accesses_memory() const {
+    return kind == Kind::Load || kind == Kind::Store || kind == Kind::Call;
+  }
   bool accesses_variable() const { return variable != none; }
-  bool writes() const { return kind == Kind::Store || kind == Kind::Init || kind == Kind::Update; }
+  bool writes() const {
+    return kind == Kind::Store || kind == Kind::Call || kind == Kind::Init || kind == Kind::Update;
+  }
   // Must run exactly once for each iteration. All others may be repeated or dropped.
   bool has_effect() const { return writes() || kind == Kind::Output; }
   // The operands, then the predicate.
   std::vector<StatementId> inputs() const;
 };
 
+// The rows of `a[i][j]`, where `a` is an array of pointers, as one object. An access to it has the
+// offset `pitch * t + x` for byte x of the row whose pointer is at byte t of `pointers`. The pitch
+// is a fiction, which makes the object look to the planner like any array with rows far apart.
+struct RowTable {
+  ObjectId rows = none, pointers = none;
+  Variable pitch = 0;
+  Integer step; // Bytes from one pointer to the next.
+  // The guard can read the pointers from the least of `firsts` to the greatest of `lasts`.
+  std::vector<Polynomial> firsts, lasts;
+};
+
 // The integer arithmetic that the target does without calling a library, which a kernel or firmware
 // may lack.
 struct Arithmetic {
   unsigned bits = 64;          // Of a sum or a product.
-  unsigned division_bits = 64; // Of a quotient; 0 if it has no division.
+  unsigned division_bits = 64; // Of a quotient by a constant; 0 if it has no division.
+  bool divides_by_variable = true;
   bool multiplies = true;
 };
 
@@ -130,6 +180,7 @@ struct Nest {
   // Whether one access (row) and a later one (column) may have to keep their order. For affine
   // accesses to one object the subscripts have the last word.
   std::vector<std::vector<bool>> conflicts;
+  std::vector<RowTable> tables;
   unsigned variables = 0;
   unsigned address_bits = 64;
   Arithmetic arithmetic;
@@ -145,6 +196,13 @@ struct Nest {
   // The loops around both A and B, outermost first.
   std::vector<LoopId> common_loops(StatementId a, StatementId b) const;
   LoopSet loops_in(const Polynomial &polynomial) const;
+  // Whether POLYNOMIAL is over counters and inputs alone, with no symbol of these other kinds.
+  bool is_plain(const Polynomial &polynomial) const;
+  bool has_symbol(const Polynomial &polynomial, Symbol::Kind kind) const;
+  // Whether no term of POLYNOMIAL has two counters.
+  bool is_linear_in_counters(const Polynomial &polynomial) const;
+  // The table whose rows OBJECT stands for, or null.
+  const RowTable *table_of(ObjectId object) const;
   // Whether an instance of EARLIER may have to stay ahead of one of LATER because of memory.
   bool may_conflict(StatementId earlier, StatementId later) const;
   // The bytes by which an affine ACCESS moves in one iteration of LOOP, if that is a constant.
@@ -152,15 +210,15 @@ struct Nest {
 
   // The symbol for floor(DIVIDEND / DIVISOR), made on first use.
   Variable derive(const Polynomial &dividend, const Integer &divisor);
-  // POLYNOMIAL with each product of inputs as a symbol; empty if a counter is in a product.
+  // POLYNOMIAL with each product of inputs as a symbol; empty if one that varies is in a product.
   std::optional<Affine> linearise(const Polynomial &polynomial);
   // The inverse: products spelled out again.
   Polynomial expand(const Affine &affine) const;
 
   // Keeps only the statements in ORDER, renumbered in that order.
   void rearrange(const std::vector<StatementId> &order);
-  // Drops statements that no store or output needs. With KEEP_ENTRIES, each loop's `entered` stays;
-  // without, it can no longer be relied on.
+  // Drops statements that no store or output needs, and that are not preloaded. With KEEP_ENTRIES,
+  // each loop's `entered` stays; without, it can no longer be relied on.
   void remove_dead_statements(bool keep_entries);
 };
 

@@ -131,7 +131,9 @@ class Batch:
         errors = [line for line in message.splitlines() if "error" in line.lower()] or [message]
         reports = self.tally.failures
         with self.sources(cases) as directory:
-            self.toolchain.compile(directory, self.dialect.file, REFERENCE_FLAGS)
+            self.toolchain.compile(
+                directory, self.dialect.file, [*REFERENCE_FLAGS, *self.dialect.flags]
+            )
             try:
                 self.toolchain.compile(directory, self.dialect.file, self.options.stock)
             except CommandError:

@@ -240,6 +240,10 @@ void *buffer(int slot, enum contents contents, size_t element_size, int family) 
   return zero;
 }
 
+void *unobserved(int slot, size_t size) {
+  return one_in(3) ? arenas[slot] : arenas[slot] + ARENA_BYTES - size;
+}
+
 /* Returns 0 if the driver rejected its draws. */
 static int run_attempt(const struct test *test) {
   memset(&trial, 0, sizeof trial);

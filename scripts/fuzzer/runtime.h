@@ -50,6 +50,8 @@ enum { INDEX_RANGE = 37 }; /* INDICES are ints from 0 up to but not including th
 /* Element 0 of a random array that has just the elements touched. Mostly it begins or ends at an
    unmapped page; in some trials arrays of one nonzero FAMILY overlap or abut instead. */
 void *buffer(int slot, enum contents contents, size_t element_size, int family);
+/* SIZE bytes beside an unmapped page that are no part of the result, as addresses must not be. */
+void *unobserved(int slot, size_t size);
 /* Fills an object of the program's own, and makes it part of the result. */
 void adopt(void *object, size_t size, enum contents contents);
 

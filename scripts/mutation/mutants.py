@@ -44,20 +44,26 @@ class Mutant:
 
 
 DISTRIBUTE = [
-    Mutant("drop-overlap-term", "model/simplify/overlap.cc", "assumptions_.add(term);", "", fuzz("loop")),
+    Mutant(
+        "drop-overlap-term",
+        "model/simplify/overlap.cc",
+        "term.second = *b;",
+        "term.second = {b->object, {0}, {0}};",
+        fuzz("loop"),
+    ),
     Mutant("shorten-overlap-test", "emit/guard_code.cc", "add_span(sum, b, a);", "", fuzz("loop")),
     Mutant(
         "forget-last-element",
         "model/simplify/overlap.cc",
-        "*last + Polynomial(access(id).size)",
-        "*last",
+        "start + Polynomial(it.size)",
+        "start",
         fuzz("idiom"),
     ),
     Mutant(
         "ignore-anti-dependences",
         "analysis/lift/accesses.cc",
-        "(earlier->writes() || later->writes())",
-        "earlier->writes()",
+        "(earlier.writes() || later.writes())",
+        "earlier.writes()",
         fuzz("loop"),
     ),
     Mutant(
@@ -70,9 +76,30 @@ DISTRIBUTE = [
     Mutant(
         "trust-inlined-restrict",
         "analysis/lift/alias.cc",
-        "return clique == 1;",
-        "return true;",
+        "bool encloses = clique == 1;",
+        "bool encloses = true;",
         tests("distribute/aliasing.c"),
+    ),
+    Mutant(
+        "trust-restrict-in-tail-recursion",
+        "analysis/lift/alias.cc",
+        "encloses && keep_their_roles(",
+        "encloses || keep_their_roles(",
+        tests("nests/restrict-in-tail*"),
+    ),
+    Mutant(
+        "let-rows-repeat",
+        "emit/guard_code.cc",
+        "rows_.require_distinct(first, effort);",
+        "(void)first;",
+        tests("nests/rows.c"),
+    ),
+    Mutant(
+        "narrow-a-busy-loop",
+        "model/simplify/folding.cc",
+        "is_idle_ &= statement.carrier != loop_;",
+        "",
+        tests("nests/borders.c"),
     ),
     Mutant(
         "let-subscripts-wrap",

@@ -1,6 +1,7 @@
 #include "analysis/lift/accesses.h"
 
 #include "analysis/lift/alias.h"
+#include "analysis/lift/effects.h"
 #include "gcc/integers.h"
 #include "gcc/remarks.h"
 
@@ -31,12 +32,12 @@ std::string name_of(tree reference, unsigned depth) {
 }
 
 // The bytes that STMT can touch, if it adds an offset of small range to an invariant pointer.
-std::optional<Access::Reach> reach_of(Lifted &lifted, Forms &forms, Conditions &conditions,
-                                      gimple *stmt) {
+std::optional<Access::Reach> reach_of(gimple *stmt, const Region &region, Symbols &symbols,
+                                      Forms &forms, Conditions &conditions) {
   constexpr unsigned widest_bits = 20;
   tree reference = reference_of(stmt);
   if (TREE_CODE(reference) != MEM_REF || TREE_CODE(TREE_OPERAND(reference, 1)) != INTEGER_CST ||
-      !lifted.region.defines(TREE_OPERAND(reference, 0)))
+      !region.defines(TREE_OPERAND(reference, 0)))
     return std::nullopt;
   const auto *sum = dyn_cast<gassign *>(SSA_NAME_DEF_STMT(TREE_OPERAND(reference, 0)));
   if (!sum || gimple_assign_rhs_code(sum) != POINTER_PLUS_EXPR ||
@@ -45,27 +46,41 @@ std::optional<Access::Reach> reach_of(Lifted &lifted, Forms &forms, Conditions &
   const auto bounds = recorded_bounds(gimple_assign_rhs2(sum));
   const MaybeForm table = forms.of(gimple_assign_rhs1(sum), gimple_bb(sum));
   if (!bounds || wi::geu_p(bounds->second, 1U << widest_bits) || !table ||
-      lifted.nest.loops_in(table->value) || !conditions.meet(table->needs, false))
+      !forms.is_plain(*table) || symbols.nest().loops_in(table->value) ||
+      !conditions.meet(table->needs, false))
     return std::nullopt;
   const Polynomial origin =
       table->value + Polynomial(signed_integer_of(TREE_OPERAND(reference, 1)));
   return Access::Reach{
-      object_number(lifted, table->base), origin + Polynomial(bounds->first.to_shwi()),
+      symbols.object(table->base), origin + Polynomial(bounds->first.to_shwi()),
       origin + Polynomial(bounds->second.to_shwi() + int_size_in_bytes(TREE_TYPE(reference)))};
+}
+
+// Whether the nest also goes through a pointer that was taken from TABLE beforehand, and may be to
+// the row at ROW. It is an object of its own, so a test that it is apart from the rows would fail.
+bool is_also_reached_directly(const RowTable &table, const Polynomial &row, const Where &here,
+                              const Region &region, Symbols &symbols, Forms &forms,
+                              Conditions &conditions) {
+  for (gimple *other : accesses_in(region)) {
+    const MaybeForm address = forms.address(reference_of(other), gimple_bb(other));
+    if (!address || TREE_CODE(address->base) != SSA_NAME || symbols.table_at(address->base))
+      continue;
+    gimple *load = SSA_NAME_DEF_STMT(address->base);
+    const MaybeForm place =
+        is_access(load) ? forms.address(reference_of(load), gimple_bb(load)) : std::nullopt;
+    if (place && place->base == symbols.base_of(table.pointers) &&
+        !conditions.proves(row - place->value - Polynomial(1), here) &&
+        !conditions.proves(place->value - row - Polynomial(1), here))
+      return true;
+  }
+  return false;
 }
 
 } // namespace
 
-unsigned object_number(Lifted &lifted, tree base) {
-  const auto known = std::find(lifted.objects.begin(), lifted.objects.end(), base);
-  if (known != lifted.objects.end())
-    return known - lifted.objects.begin();
-  lifted.objects.push_back(base);
-  return lifted.objects.size() - 1;
-}
-
-Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple *stmt,
-                   bool assume) {
+Access lift_access(gimple *stmt, bool assume, const Region &region, Symbols &symbols, Forms &forms,
+                   Conditions &conditions) {
+  const Nest &nest = symbols.nest();
   tree reference = reference_of(stmt);
   Access access;
   access.size = long{int_size_in_bytes(TREE_TYPE(reference))};
@@ -76,44 +91,60 @@ Access lift_access(Lifted &lifted, Forms &forms, Conditions &conditions, gimple 
   if (contains_bitfld_component_ref_p(reference) || TREE_CODE(reference) == BIT_FIELD_REF)
     return access;
   const MaybeForm address = forms.address(reference, gimple_bb(stmt));
-  if (!address) {
-    access.reach = reach_of(lifted, forms, conditions, stmt);
+  if (!address || nest.has_symbol(address->value, Symbol::Kind::Element))
+    access.reach = reach_of(stmt, region, symbols, forms, conditions);
+  if (!address || access.reach || !nest.is_linear_in_counters(address->value))
     return access;
+
+  // A copy, since more tables may come.
+  const RowTable *found = symbols.table_at(address->base);
+  const std::optional<RowTable> table = found ? std::optional(*found) : std::nullopt;
+  if (table && (!assume || !nest.is_plain(address->value) ||
+                is_also_reached_directly(*table, address->value.coefficient(table->pitch),
+                                         conditions.where(gimple_bb(stmt)), region, symbols, forms,
+                                         conditions)))
+    return access;
+  // The reach of a gather may go unused, so it is not worth a term.
+  if (!conditions.meet(address->needs,
+                       assume && !nest.has_symbol(address->value, Symbol::Kind::Element)))
+    return access;
+  if (nest.is_plain(address->value)) {
+    access.object = symbols.object(address->base);
+    access.offset = address->value;
+  } else {
+    access.reach = {symbols.object(address->base), address->value,
+                    address->value + Polynomial(access.size)};
   }
-  for (const auto &[monomial, coefficient] : address->value.terms())
-    if (std::count_if(monomial.begin(), monomial.end(), [&](Variable variable) {
-          return lifted.nest.symbols[variable].kind == Symbol::Kind::Counter;
-        }) > 1)
-      return access;
-  if (!conditions.meet(address->needs, assume))
-    return access;
-  access.object = object_number(lifted, address->base);
-  access.offset = address->value;
   return access;
 }
 
 std::string accessed_name(gimple *stmt) { return name_of(reference_of(stmt), 0); }
 
-void find_conflicts(Lifted &lifted) {
-  std::vector<const Statement *> accesses;
-  for (Statement &statement : lifted.nest.statements)
-    if (statement.accesses_memory()) {
-      statement.access.id = accesses.size();
-      accesses.push_back(&statement);
-    }
-  const auto reference = [&](const Statement *statement) {
-    return reference_of(lifted.sources[statement->source].stmt);
-  };
-  for (const Statement *earlier : accesses) {
-    std::vector<bool> &row = lifted.nest.conflicts.emplace_back();
-    for (const Statement *later : accesses) {
+std::vector<std::vector<bool>> find_conflicts(const Region &region,
+                                              const std::vector<Statement> &statements,
+                                              const std::vector<Source> &sources) {
+  std::vector<std::vector<bool>> conflicts;
+  for (const Statement &earlier : statements) {
+    if (!earlier.accesses_memory())
+      continue;
+    std::vector<bool> &row = conflicts.emplace_back();
+    for (const Statement &later : statements) {
+      if (!later.accesses_memory())
+        continue;
+      const gimple *first = sources[earlier.source].stmt;
+      const gimple *second = sources[later.source].stmt;
+      const auto object = [](const Access &it) { return it.reach ? it.reach->object : it.object; };
       const bool same_object =
-          earlier->access.affine() && earlier->access.object == later->access.object;
-      row.push_back((earlier->writes() || later->writes()) &&
-                    may_overlap(lifted.region, reference(earlier), reference(later),
-                                !later->writes() && !same_object));
+          object(earlier.access) != none && object(earlier.access) == object(later.access);
+      if (earlier.kind == Statement::Kind::Call || later.kind == Statement::Kind::Call)
+        row.push_back(may_conflict(region, first, second));
+      else
+        row.push_back((earlier.writes() || later.writes()) &&
+                      may_overlap(region, reference_of(first), reference_of(second),
+                                  !later.writes() && !same_object));
     }
   }
+  return conflicts;
 }
 
 } // namespace cleave

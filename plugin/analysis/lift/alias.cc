@@ -1,5 +1,7 @@
 #include "analysis/lift/alias.h"
 
+#include "analysis/lift/effects.h"
+
 namespace cleave {
 namespace {
 
@@ -129,6 +131,25 @@ bool may_overlap(const Region &region, tree earlier, tree later, bool read_after
       !alias_sets_conflict_p(get_alias_set(earlier), get_alias_set(later)))
     return false;
   return ptr_derefs_may_alias_p(a.pointer(), b.pointer());
+}
+
+bool may_conflict(const Region &region, const gimple *earlier, const gimple *later,
+                  bool same_object) {
+  if (!gimple_vdef(earlier) && !gimple_vdef(later))
+    return false;
+  if (is_access(earlier) && is_access(later))
+    return may_overlap(region, reference_of(earlier), reference_of(later),
+                       !gimple_vdef(later) && !same_object);
+  const gimple *call = is_access(earlier) ? later : earlier;
+  const gimple *other = is_access(earlier) ? earlier : later;
+  // Calls that can only set errno to the same value leave it the same in any order.
+  if (sets_only_errno(call) && errno_values(call) == errno_values(other))
+    return errno_values(call) == ErrnoValues::Either;
+  if (!is_access(other) || !sets_only_errno(call))
+    return true;
+  ao_ref reference;
+  ao_ref_init(&reference, reference_of(other));
+  return targetm.ref_may_alias_errno(&reference);
 }
 
 } // namespace cleave

@@ -11,6 +11,11 @@ namespace cleave {
 // Types are consulted only for a READ_AFTER_WRITE, since a store may reuse storage for a new type.
 bool may_overlap(const Region &region, tree earlier, tree later, bool read_after_write);
 
+// The same for two statements, each an access, a pure call or a call that sets errno, of which one
+// at least is not a load. With SAME_OBJECT, types do not count.
+bool may_conflict(const Region &region, const gimple *earlier, const gimple *later,
+                  bool same_object = false);
+
 // Whether A and B go through the same variable or pointer.
 bool same_base(tree a, tree b);
 

@@ -1,5 +1,7 @@
 #include "analysis/lift/bounds.h"
 
+#include "analysis/lift/checks.h"
+#include "analysis/lift/effects.h"
 #include "gcc/blocks.h"
 
 namespace cleave {
@@ -13,9 +15,10 @@ gphi *counter_behind(tree operand, const class loop *loop) {
     gimple *definition = SSA_NAME_DEF_STMT(operand);
     if (auto *phi = dyn_cast<gphi *>(definition))
       return gimple_bb(phi) == loop->header ? phi : nullptr;
-    if (!is_gimple_assign(definition))
+    const std::optional<Operation> operation = read_operation(operand);
+    if (!operation)
       break;
-    operand = gimple_assign_rhs1(definition);
+    operand = operation->first();
   }
   return nullptr;
 }
@@ -34,34 +37,61 @@ void read_trips(class loop *loop, Loop &model) {
 
 class BoundLifter {
 public:
-  BoundLifter(Lifted &lifted, Forms &forms, Conditions &conditions)
-      : lifted_(lifted), region_(lifted.region), nest_(lifted.nest), forms_(forms),
-        conditions_(conditions), needs_(region_.loops.size()), exact_(region_.loops.size()) {}
+  BoundLifter(const Region &region, Invariants &invariants, Symbols &symbols, Forms &forms,
+              Conditions &conditions, Nest &nest, Assumptions &assumptions)
+      : region_(region), invariants_(invariants), symbols_(symbols), forms_(forms),
+        conditions_(conditions), nest_(nest), assumptions_(assumptions),
+        ends_(region.loops.size()) {}
 
-  MaybeRefusal run() {
-    for (LoopId id = 0; id < region_.loops.size(); id++)
-      declare(id);
+  Result<Assumed> run(bool keep_data_checks) {
+    for (const RegionLoop &loop : region_.loops)
+      declare(loop);
     conditions_.learn_from_dominators();
     // The guard's first terms repeat the tests that lead to its loads, in their order.
     for (const Event &event : region_.events)
-      if (event.replayed)
-        replay(event);
-    for (const Event &event : region_.events)
-      if (event.kind == Event::Kind::Enter)
-        choose_first_value(event.loop);
-      else if (event.kind == Event::Kind::Leave && !find_last_value(event.loop, event.taken))
-        return uncounted(event.loop);
-    for (LoopId id = 0; id < region_.loops.size(); id++)
+      if (MaybeRefusal refusal = pass(event))
+        return *refusal;
+    assumptions_.keep_first();
+    for (const LoopId id : nest_.loop_ids())
       if (!justify(id))
         return uncounted(id);
-    for (const Event &event : region_.events)
+    Assumed assumed{branches_, {}};
+    for (const Event &event : region_.events) {
+      if (!event.is_check || (keep_data_checks && must_stay(event)))
+        continue;
       if (event.kind == Event::Kind::Check && !always_passes(event))
-        return Refusal{"check-depends-on-data", "the check" + at_line(test_on(event.taken)) +
-                                                    " cannot be decided before the loop"};
-    return std::nullopt;
+        return undecided(event);
+      assumed.checks.push_back(event);
+    }
+    return assumed;
   }
 
 private:
+  // What must hold for a loop to end where its bounds say.
+  struct End {
+    Needs needs;
+    Polynomial pace = 1; // By which its exit test comes nearer in each iteration.
+    // Nonnegative if a test for inequality is hit exactly rather than stepped over.
+    Polynomial overshoot;
+  };
+
+  MaybeRefusal pass(const Event &event) {
+    if (event.replayed)
+      replay(event);
+    if (event.kind == Event::Kind::Enter)
+      choose_first_value(event.loop);
+    if (event.kind == Event::Kind::Leave && !find_last_value(event.loop, event.taken))
+      return uncounted(event.loop);
+    if (event.kind == Event::Kind::Milestone && guard_loads_after(event))
+      return reach(event);
+    return std::nullopt;
+  }
+
+  static Refusal undecided(const Event &check) {
+    return Refusal{"check-depends-on-data",
+                   "the check" + at_line(check.statement()) + " cannot be decided before the loop"};
+  }
+
   Refusal uncounted(LoopId id) const {
     return Refusal{"not-countable", (id ? "the number of iterations of the loop" +
                                               at_line(test_on(region_.loops[id].exit))
@@ -75,12 +105,14 @@ private:
     return phi ? phi : counter_behind(gimple_cond_rhs(test), region_.loops[id].loop);
   }
 
-  void declare(LoopId id) {
-    const RegionLoop &source = region_.loops[id];
-    Loop &loop = nest_.loops[nest_.add_loop(source.parent)];
-    loop.lower = long{lifted_.peeled};
+  void declare(const RegionLoop &source) {
+    const LoopId id = nest_.add_loop(source.parent);
+    Loop &loop = nest_.loops[id];
+    loop.lower = long{region_.peeled};
+    loop.has_ivdep = source.loop->safelen > 1 && !source.loop->inner;
     read_trips(source.loop, loop);
     loop.line = line_of(source.location());
+    forms_.open(id, loop.lower);
   }
 
   void replay(const Event &event) {
@@ -89,14 +121,75 @@ private:
       conditions_.meet(forms_.needs_of(operand), true);
     GuardTerm term;
     term.kind = GuardTerm::Kind::Branch;
-    term.subject = lifted_.branches.size();
-    lifted_.branches.push_back(event.taken);
-    lifted_.assumptions.add(term);
+    term.subject = branches_.size();
+    branches_.push_back(event.taken);
+    assumptions_.add(term);
     // Signed arithmetic is known not to overflow only where it runs.
     if (event.kind == Event::Kind::Branch &&
         (region_.find(event.taken->src)->reached ||
          (!region_.defines(gimple_cond_lhs(test)) && !region_.defines(gimple_cond_rhs(test)))))
       conditions_.learn_from(event.taken);
+  }
+
+  // Whether the guard may repeat something, from beyond MILESTONE, that could fault.
+  bool guard_loads_after(const Event &milestone) {
+    basic_block from = milestone.inner == none ? gimple_bb((&milestone - 1)->call)
+                                               : region_.loops[milestone.inner].exit->dest;
+    for (std::size_t i = region_.find(from)->position; i < region_.blocks.size(); i++)
+      for (auto it = gsi_start_nondebug_bb(region_.blocks[i]); !gsi_end_p(it);
+           gsi_next_nondebug(&it))
+        if (gimple *stmt = gsi_stmt(it); is_gimple_assign(stmt) && !gimple_vdef(stmt) &&
+                                         invariants_.must_be_reached(stmt) &&
+                                         invariants_.known_at_first(gimple_assign_lhs(stmt)))
+          return true;
+    return false;
+  }
+
+  // Has the guard test that the original gets to MILESTONE in the first iteration of the loops
+  // around it. Their last iterations may not be known yet: a bound may be loaded further on.
+  MaybeRefusal reach(const Event &milestone) {
+    const std::vector<Loop> before = nest_.loops;
+    for (const LoopId id : nest_.chain(milestone.loop)) {
+      if (!nest_.loops[id].limits.empty())
+        return uncounted(id);
+      nest_.loops[id].upper = nest_.loops[id].lower;
+    }
+    const auto is_passed = [&](LoopId id) {
+      return milestone.inner != none && (nest_.chain_set(id) & only(milestone.inner));
+    };
+    for (const LoopId id : nest_.loop_ids())
+      if (is_passed(id) && !justify(id))
+        return uncounted(id);
+    for (const Event &check : region_.events)
+      if (check.kind == Event::Kind::Check &&
+          (milestone.inner == none ? &check + 1 == &milestone : is_passed(check.loop)) &&
+          !always_passes(check))
+        return undecided(check);
+    nest_.loops = before;
+    conditions_.forget_iterations();
+    return std::nullopt;
+  }
+
+  // Makes END a bound of loop ID: the upper one if SIGN is 1. Of a minimum or a maximum, the part
+  // that follows an outer counter tells most about the loop's length, and the others become limits.
+  bool set_bound(LoopId id, int sign, const Polynomial &end) {
+    std::optional<std::vector<Polynomial>> ends = conjuncts_of(nest_, end * Polynomial(sign));
+    if (!ends)
+      return false;
+    std::stable_partition(ends->begin(), ends->end(),
+                          [&](const Polynomial &it) { return nest_.loops_in(it) != 0; });
+    std::vector<Affine> rows;
+    for (const Polynomial &each : *ends) {
+      const std::optional<Affine> row = nest_.is_plain(each) ? nest_.linearise(each) : std::nullopt;
+      if (!row || (nest_.loops_in(each) & ~nest_.chain_set(nest_.loops[id].parent)))
+        return false;
+      rows.push_back(*row);
+    }
+    Loop &loop = nest_.loops[id];
+    (sign > 0 ? loop.upper : loop.lower) = rows[0] * sign;
+    for (std::size_t i = 1; i < rows.size(); i++)
+      loop.limits.push_back(rows[i] - Affine::variable(loop.counter, sign));
+    return true;
   }
 
   // A counter that starts from an outer one, as in `for (r = c; ...)`, keeps that start. Counting
@@ -110,30 +203,38 @@ private:
     const MaybeForm first = forms_.of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
     if (!first || first->base)
       return;
+    Polynomial start;
     for (const auto &[monomial, coefficient] : first->value.terms())
       if (monomial.size() == 1 && abs(coefficient) == 1 &&
-          nest_.symbols[monomial[0]].kind == Symbol::Kind::Counter)
-        nest_.loops[id].lower +=
-            Affine::variable(monomial[0], coefficient * step->value.constant());
+          nest_.loops_in(Polynomial::variable(monomial[0])))
+        start += Polynomial::term(monomial, coefficient * step->value.constant());
+    if (set_bound(id, -1, start))
+      forms_.open(id, start);
   }
 
-  // floor(DIVIDEND / DIVISOR), if that is affine.
-  std::optional<Affine> quotient(const Polynomial &dividend, const Integer &divisor) {
+  // floor(DIVIDEND / DIVISOR), if what varies in it is a multiple.
+  std::optional<Polynomial> quotient(const Polynomial &dividend, const Polynomial &divisor) {
+    if (!divisor.is_constant()) {
+      if (nest_.loops_in(dividend) || nest_.loops_in(divisor))
+        return std::nullopt;
+      return Polynomial::variable(symbols_.quotient(dividend, divisor));
+    }
+    const Integer by = divisor.constant();
     Polynomial whole;
     Polynomial rest;
     for (const auto &[monomial, coefficient] : dividend.terms())
-      if (floor_mod(coefficient, divisor) == 0)
-        whole += Polynomial::term(monomial, floor_div(coefficient, divisor));
+      if (floor_mod(coefficient, by) == 0)
+        whole += Polynomial::term(monomial, floor_div(coefficient, by));
       else
         rest += Polynomial::term(monomial, coefficient);
     if (nest_.loops_in(rest))
       return std::nullopt;
-    whole += rest.is_constant() ? Polynomial(floor_div(rest.constant(), divisor))
-                                : Polynomial::variable(nest_.derive(rest, divisor));
-    return nest_.linearise(whole);
+    return whole + (rest.is_constant() ? Polynomial(floor_div(rest.constant(), by))
+                                       : symbols_.floor(rest, by));
   }
 
-  // STAY is taken while `room - pace * counter` is nonnegative, or while it is not zero.
+  // STAY is taken while `room - pace * counter` is nonnegative, or while it is not zero. A pace
+  // that is known only at run time is taken to be positive.
   bool find_last_value(LoopId id, edge stay) {
     const std::optional<std::vector<SignTest>> test = conditions_.comparisons(stay);
     if (!test || test->size() != 1)
@@ -141,22 +242,19 @@ private:
     const Variable counter = nest_.loops[id].counter;
     const bool unequal = test->front().unequal;
     Polynomial value = test->front().form.value;
-    if (!value.coefficient(counter).is_constant())
+    if (!value.mentions(counter))
       return false;
-    if (unequal && value.coefficient(counter).constant() > 0)
+    if (unequal && value.coefficient(counter).terms().rbegin()->second > 0)
       value = -value;
-    const Integer pace = -value.coefficient(counter).constant();
-    if (pace <= 0)
+    const Polynomial pace = -value.coefficient(counter);
+    if (pace.is_constant() && pace.constant() <= 0)
       return false;
     const Polynomial room = value.substituted(counter, 0);
-    const std::optional<Affine> last = quotient(unequal ? room : room + Polynomial(pace), pace);
-    if (!last)
+    const std::optional<Polynomial> last = quotient(unequal ? room : room + pace, pace);
+    if (!last || !set_bound(id, 1, *last))
       return false;
-    nest_.loops[id].upper = *last;
-    forms_.close(id);
-    needs_[id] = test->front().form.needs;
-    if (unequal)
-      exact_[id] = nest_.expand(*last) * Polynomial(pace) - room;
+    forms_.close(id, *last);
+    ends_[id] = {test->front().form.needs, pace, unequal ? *last * pace - room : Polynomial()};
     return true;
   }
 
@@ -165,22 +263,31 @@ private:
   bool justify(LoopId id) {
     const Path &entry = region_.paths[region_.loops[id].entry];
     const Where entered = conditions_.where(entry.parent, nest_.loops[id].parent);
-    const Polynomial span = nest_.expand(nest_.loops[id].upper - nest_.loops[id].lower);
-    return lifted_.assumptions.require(span, entered) &&
-           lifted_.assumptions.require(exact_[id], entered) && conditions_.meet(needs_[id], true);
+    return assumptions_.require(ends_[id].pace - Polynomial(1), {}) &&
+           assumptions_.require(forms_.last_of(id) - forms_.first_of(id), entered) &&
+           assumptions_.require(ends_[id].overshoot, entered) &&
+           conditions_.meet(ends_[id].needs, true);
+  }
+
+  // A check whose failure is reported cannot stay: the model has no path through the report.
+  bool must_stay(const Event &check) {
+    if (check.kind != Event::Kind::Check ||
+        (check.taken && !loop_exits_from_bb_p(region_.root, check.taken->src)))
+      return false;
+    const std::optional<std::vector<SignTest>> all = demands_of(check, forms_, conditions_);
+    return !all || needs_scan(*all, forms_);
   }
 
   bool always_passes(const Event &check) {
-    const std::optional<std::vector<SignTest>> all = conditions_.comparisons(check.taken);
+    const std::optional<std::vector<SignTest>> all = demands_of(check, forms_, conditions_);
     if (!all)
       return false;
-    const Where here = conditions_.where(check.taken->src);
+    const Where here = conditions_.where(gimple_bb(check.statement()));
     return std::all_of(all->begin(), all->end(), [&](const SignTest &comparison) {
       Polynomial value = comparison.form.value;
       if (comparison.unequal)
         value = (approaches_from_below(value, check.loop) ? -value : value) - Polynomial(1);
-      return conditions_.meet(comparison.form.needs, true) &&
-             lifted_.assumptions.require(value, here);
+      return conditions_.meet(comparison.form.needs, true) && assumptions_.require(value, here);
     });
   }
 
@@ -192,20 +299,24 @@ private:
     return false;
   }
 
-  Lifted &lifted_;
   const Region &region_;
-  Nest &nest_;
+  Invariants &invariants_;
+  Symbols &symbols_;
   Forms &forms_;
   Conditions &conditions_;
-  std::vector<Needs> needs_; // By loop: those of its exit test.
-  // By loop: nonnegative if a test for inequality is hit exactly rather than stepped over.
-  std::vector<Polynomial> exact_;
+  Nest &nest_;
+  Assumptions &assumptions_;
+  std::vector<End> ends_; // By loop.
+  std::vector<edge> branches_;
 };
 
 } // namespace
 
-MaybeRefusal lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions) {
-  return BoundLifter(lifted, forms, conditions).run();
+Result<Assumed> lift_bounds(const Region &region, bool keep_data_checks, Invariants &invariants,
+                            Symbols &symbols, Forms &forms, Conditions &conditions, Nest &nest,
+                            Assumptions &assumptions) {
+  return BoundLifter(region, invariants, symbols, forms, conditions, nest, assumptions)
+      .run(keep_data_checks);
 }
 
 } // namespace cleave

@@ -10,6 +10,14 @@
 
 namespace cleave {
 
-MaybeRefusal lift_bounds(Lifted &lifted, Forms &forms, Conditions &conditions);
+struct Assumed {
+  std::vector<edge> branches; // By GuardTerm::subject.
+  std::vector<Event> checks;  // Those that cannot fail behind the guard.
+};
+
+// Adds the loops of REGION to NEST. Refuses a check that depends on data unless KEEP_DATA_CHECKS.
+Result<Assumed> lift_bounds(const Region &region, bool keep_data_checks, Invariants &invariants,
+                            Symbols &symbols, Forms &forms, Conditions &conditions, Nest &nest,
+                            Assumptions &assumptions);
 
 } // namespace cleave

@@ -4,26 +4,38 @@
 
 namespace cleave {
 
+Statement::Logic logic_of(tree_code code, tree type) {
+  using Logic = Statement::Logic;
+  if (code == COND_EXPR)
+    return Logic::Select;
+  if (TREE_CODE(type) != BOOLEAN_TYPE || TYPE_PRECISION(type) != 1)
+    return Logic::Unknown;
+  if (code == BIT_NOT_EXPR)
+    return Logic::Not;
+  return code == BIT_AND_EXPR ? Logic::And : code == BIT_IOR_EXPR ? Logic::Or : Logic::Unknown;
+}
+
 StatementId Draft::add(Statement::Kind kind, const Place &place, tree type,
                        std::vector<StatementId> operands, Source source) {
-  std::vector<tree> &types = lifted_.types;
+  std::vector<tree> &types = origins_.types;
   type = TYPE_MAIN_VARIANT(type);
   Statement statement;
   statement.kind = kind;
   statement.loop = place.loop;
   statement.operands = std::move(operands);
-  statement.type = std::find_if(types.begin(), types.end(),
-                                [&](tree known) { return types_compatible_p(known, type); }) -
-                   types.begin();
+  statement.type =
+      TypeId(std::find_if(types.begin(), types.end(),
+                          [&](tree known) { return types_compatible_p(known, type); }) -
+             types.begin());
   if (statement.type == types.size())
     types.push_back(type);
-  statement.source = lifted_.sources.size();
+  statement.source = SourceId(origins_.sources.size());
   statement.work = idle_work(type);
   statement.line = line_of(source.location);
-  lifted_.sources.push_back(std::move(source));
-  lifted_.nest.statements.push_back(std::move(statement));
+  origins_.sources.push_back(std::move(source));
+  nest_.statements.push_back(std::move(statement));
   places_.push_back(place);
-  return places_.size() - 1;
+  return StatementId(places_.size() - 1);
 }
 
 StatementId Draft::compute(tree_code code, const Place &place, tree type,
@@ -34,12 +46,13 @@ StatementId Draft::compute(tree_code code, const Place &place, tree type,
   const Work work = work_of(code, type, type_of(operands.back()));
   const StatementId id = add(Statement::Kind::Compute, place, type, std::move(operands), source);
   (*this)[id].work = work;
+  (*this)[id].logic = logic_of(code, type);
   return id;
 }
 
 StatementId Draft::invariant(tree value) {
   for (const StatementId known : invariants_) {
-    tree other = lifted_.sources[(*this)[known].source].value;
+    tree other = origins_.sources[(*this)[known].source].value;
     if (types_compatible_p(TREE_TYPE(other), TREE_TYPE(value)) &&
         operand_equal_p(other, value, 0) &&
         (TREE_CODE(value) != REAL_CST ||
@@ -53,18 +66,23 @@ StatementId Draft::invariant(tree value) {
 }
 
 Place Draft::place_in(basic_block block, long index) const {
-  const BlockInfo *info = lifted_.region.find(block);
+  const BlockInfo *info = region_.find(block);
   return {info->loop, info->position, index};
 }
 
-void Draft::finish() {
+Origins Draft::finish() {
   std::vector<StatementId> order(places_.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::iota(order.begin(), order.end(), StatementId(0));
   std::stable_sort(order.begin(), order.end(), [&](StatementId a, StatementId b) {
     return std::tie(places_[a].block, places_[a].index) <
            std::tie(places_[b].block, places_[b].index);
   });
-  lifted_.nest.rearrange(order);
+  nest_.rearrange(order);
+  AccessId next(0);
+  for (Statement &statement : nest_.statements)
+    if (statement.accesses_memory())
+      statement.access.id = next++;
+  return std::move(origins_);
 }
 
 } // namespace cleave

@@ -16,9 +16,19 @@ struct Place {
   long index = 0;
 };
 
+// What stands behind the statements of a nest.
+struct Origins {
+  std::vector<Source> sources; // By Statement::source.
+  std::vector<tree> types;     // By Statement::type.
+};
+
+// What operation CODE on truth values is, if it gives TYPE.
+Statement::Logic logic_of(tree_code code, tree type);
+
 class Draft {
 public:
-  explicit Draft(Lifted &lifted) : lifted_(lifted) {}
+  // Adds to the statements of NEST.
+  Draft(const Region &region, Nest &nest) : region_(region), nest_(nest) {}
 
   // Adds a statement whose value has TYPE. Among those at one place, later ones run later.
   StatementId add(Statement::Kind kind, const Place &place, tree type,
@@ -29,14 +39,17 @@ public:
   // The statement for VALUE, which the guard can compute.
   StatementId invariant(tree value);
 
-  Statement &operator[](StatementId id) { return lifted_.nest.statements[id]; }
-  tree type_of(StatementId id) { return lifted_.types[(*this)[id].type]; }
+  Statement &operator[](StatementId id) { return nest_.statements[id]; }
+  tree type_of(StatementId id) { return origins_.types[(*this)[id].type]; }
   Place place_in(basic_block block, long index) const;
 
-  void finish();
+  // Puts the statements in order, and numbers the accesses.
+  Origins finish();
 
 private:
-  Lifted &lifted_;
+  const Region &region_;
+  Nest &nest_;
+  Origins origins_;
   std::vector<Place> places_;
   std::vector<StatementId> invariants_;
 };

@@ -1,8 +1,7 @@
 #include "analysis/lift/forms.h"
 
-#include "gcc/blocks.h"
+#include "analysis/lift/effects.h"
 #include "gcc/integers.h"
-#include "gcc/remarks.h"
 
 namespace cleave {
 namespace {
@@ -11,9 +10,24 @@ namespace {
 constexpr unsigned most_depth = 48;
 constexpr unsigned most_degree = 5;
 constexpr std::size_t most_terms = 24;
+constexpr std::size_t most_choices = 4;
 constexpr long largest_plain_factor = 1 << 20;
 
-// VALUE with each coefficient as near to zero as it can be modulo 2^BITS.
+// What OPERATION divides by, if that is a positive constant.
+std::optional<Integer> divisor_of(const Operation &operation) {
+  const bool divides = operation.kind == Operation::Kind::Quotient ||
+                       operation.kind == Operation::Kind::ExactQuotient;
+  if ((!divides && operation.kind != Operation::Kind::ShiftRight) ||
+      TREE_CODE(operation.second()) != INTEGER_CST)
+    return std::nullopt;
+  const Integer second = integer_of(operation.second());
+  if (!divides)
+    return Integer::power_of_two(second.to_long());
+  return second > 0 ? std::optional(second) : std::nullopt;
+}
+
+} // namespace
+
 Polynomial reduced(const Polynomial &value, unsigned bits) {
   const Integer half = Integer::power_of_two(bits - 1);
   Polynomial result;
@@ -22,43 +36,9 @@ Polynomial reduced(const Polynomial &value, unsigned bits) {
   return result;
 }
 
-bool is_integer(tree type) { return INTEGRAL_TYPE_P(type) && TYPE_PRECISION(type) <= 64; }
-
-bool is_pointer(tree type) {
-  return POINTER_TYPE_P(type) && ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(type)));
-}
-
-// If JOIN computes `x != 0 ? x : 1`, the edge on which it takes x, and x.
-std::pair<edge, tree> stride_defaulting_to_one(basic_block join) {
-  const gcond *test = test_ending(get_immediate_dominator(CDI_DOMINATORS, join));
-  if (EDGE_COUNT(join->preds) != 2 || !test || !integer_zerop(gimple_cond_rhs(test)) ||
-      (gimple_cond_code(test) != NE_EXPR && gimple_cond_code(test) != EQ_EXPR))
-    return {};
-  edge when_true = nullptr;
-  edge when_false = nullptr;
-  if (!extract_true_false_controlled_edges(gimple_bb(test), join, &when_true, &when_false))
-    return {};
-  if (gimple_cond_code(test) == EQ_EXPR)
-    std::swap(when_true, when_false);
-  for (gphi_iterator it = gsi_start_phis(join); !gsi_end_p(it); gsi_next(&it))
-    if (PHI_ARG_DEF_FROM_EDGE(it.phi(), when_true) == gimple_cond_lhs(test) &&
-        integer_onep(PHI_ARG_DEF_FROM_EDGE(it.phi(), when_false)))
-      return {when_true, gimple_cond_lhs(test)};
-  return {};
-}
-
-void merge_needs(Form &form, const Form &other) {
-  form.needs.insert(other.needs.begin(), other.needs.end());
-}
-
-} // namespace
-
-Integer least_of(tree type) { return integer_of(wi::min_value(type), TYPE_SIGN(type)); }
-Integer most_of(tree type) { return integer_of(wi::max_value(type), TYPE_SIGN(type)); }
-
 MaybeForm Forms::of(tree expression, basic_block block) {
   tree type = TREE_TYPE(expression);
-  if (!is_integer(type) && !is_pointer(type))
+  if (!is_readable(expression) || (!is_integer(type) && !POINTER_TYPE_P(type)))
     return std::nullopt;
   const tree_code code = TREE_CODE(expression);
   if (code == SSA_NAME)
@@ -68,13 +48,10 @@ MaybeForm Forms::of(tree expression, basic_block block) {
                             : std::nullopt;
   if (code == ADDR_EXPR)
     return address(TREE_OPERAND(expression, 0), block);
-  if (!UNARY_CLASS_P(expression) && !BINARY_CLASS_P(expression))
-    return std::nullopt;
-  MaybeForm form =
-      of_operation(code, type, TREE_OPERAND(expression, 0),
-                   BINARY_CLASS_P(expression) ? TREE_OPERAND(expression, 1) : NULL_TREE, block);
+  const std::optional<Operation> operation = read_operation(expression);
+  MaybeForm form = operation ? of_operation(*operation, block) : std::nullopt;
   // An expression that GCC built for its own use, unlike a statement that ran, may overflow.
-  if (form && !CONVERT_EXPR_CODE_P(code))
+  if (form && operation->kind != Operation::Kind::Convert)
     form->exact = false;
   return form;
 }
@@ -103,25 +80,28 @@ void Forms::make_exact(Form &form, tree type, basic_block block) {
   form.needs.insert(need_within(form.value, least_of(type), most_of(type), block));
 }
 
+unsigned Forms::need_for(const Need &need) {
+  const auto key = [](const Need &it) {
+    return std::tie(it.kind, it.block, it.load, it.subject, it.least, it.most, it.value);
+  };
+  const std::size_t id = std::find_if(needs_.begin(), needs_.end(),
+                                      [&](const Need &it) { return key(it) == key(need); }) -
+                         needs_.begin();
+  if (id == needs_.size())
+    needs_.push_back(need);
+  return id;
+}
+
 unsigned Forms::need_within(const Polynomial &value, const Integer &least, const Integer &most,
-                            basic_block block) {
-  for (unsigned id = 0; id < needs_.size(); id++)
-    if (const Need &it = needs_[id];
-        !it.load && it.block == block && it.least == least && it.most == most && it.value == value)
-      return id;
-  needs_.push_back({value, least, most, block, nullptr});
-  return needs_.size() - 1;
+                            basic_block block, Need::Kind kind) {
+  return need_for({kind, value, least, most, block, nullptr, NULL_TREE, {}});
 }
 
 Needs Forms::needs_of(tree value) {
   Needs needs;
-  for (gimple *load : invariants_.loads_under(value)) {
-    const auto same = std::find_if(needs_.begin(), needs_.end(),
-                                   [&](const Need &need) { return need.load == load; });
-    needs.insert(same - needs_.begin());
-    if (same == needs_.end())
-      needs_.push_back({{}, 0, 0, nullptr, load});
-  }
+  for (gimple *load : invariants_.loads_under(value))
+    if (invariants_.holds(gimple_get_lhs(load)))
+      needs.insert(need_for({Need::Kind::Preload, {}, 0, 0, nullptr, load, NULL_TREE, {}}));
   return needs;
 }
 
@@ -129,23 +109,32 @@ MaybeForm Forms::of_name(tree name) {
   const auto [entry, fresh] = known_.try_emplace(SSA_NAME_VERSION(name));
   if (!fresh)
     return entry->second;
-  gimple *definition = SSA_NAME_DEF_STMT(name);
-  basic_block block = gimple_bb(definition);
-  const bool inside = lifted_.region.defines(name);
-  MaybeForm form;
-  if (depth_++ < most_depth && (!inside || lifted_.region.find(block))) {
-    if (auto *phi = dyn_cast<gphi *>(definition))
-      form = inside ? of_phi(phi) : with_unit_stride(phi);
-    else if (gimple_assign_single_p(definition))
-      form = gimple_vuse(definition) ? std::nullopt : of(gimple_assign_rhs1(definition), block);
-    else if (is_gimple_assign(definition))
-      form = of_operation(gimple_assign_rhs_code(definition), TREE_TYPE(name),
-                          gimple_assign_rhs1(definition), gimple_assign_rhs2(definition), block);
-  }
-  depth_--;
-  if (!form || form->value.degree() > most_degree || form->value.terms().size() > most_terms)
+  const bool can_run = !region_.defines(name) || region_.find(gimple_bb(SSA_NAME_DEF_STMT(name)));
+  MaybeForm form = depth_++ < most_depth && can_run ? of_definition(name) : std::nullopt;
+  if (!form || form->value.degree() > most_degree || form->value.terms().size() > most_terms ||
+      piecewise_symbols(nest_, form->value).size() > most_choices)
     form = as_input(name);
+  if (!form && depth_ < most_depth && can_run)
+    form = as_element(name);
+  depth_--;
   return entry->second = form;
+}
+
+MaybeForm Forms::of_definition(tree name) {
+  gimple *definition = SSA_NAME_DEF_STMT(name);
+  const bool inside = region_.defines(name);
+  if (auto *phi = dyn_cast<gphi *>(definition))
+    return inside ? of_phi(phi) : with_unit_stride(phi);
+  if (const Cursor *cursor = cursor_of(cursors_, definition)) {
+    MaybeForm form = of_cursor(*cursor, definition);
+    if (form && is_integer(TREE_TYPE(name)) && TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(name)))
+      make_exact(*form, TREE_TYPE(name), gimple_bb(definition));
+    return form;
+  }
+  if (inside && is_access(definition) && POINTER_TYPE_P(TREE_TYPE(name)))
+    return invariants_.holds(name) ? std::nullopt : as_row(definition);
+  const std::optional<Operation> operation = read_operation(name);
+  return operation ? of_operation(*operation, gimple_bb(definition)) : std::nullopt;
 }
 
 MaybeForm Forms::as_input(tree name) {
@@ -153,229 +142,146 @@ MaybeForm Forms::as_input(tree name) {
     return std::nullopt;
   if (POINTER_TYPE_P(TREE_TYPE(name)))
     return Form{{}, name, false, needs_of(name)};
-  return Form{Polynomial::variable(input({name, NULL_TREE}, TREE_TYPE(name))), NULL_TREE, true,
-              needs_of(name)};
+  const std::size_t known = nest_.symbols.size();
+  const Polynomial input = Polynomial::variable(symbols_.input({name, NULL_TREE}, TREE_TYPE(name)));
+  if (nest_.symbols.size() > known && !region_.defines(name) && depth_ < most_depth)
+    relate_input(name, input);
+  return Form{input, NULL_TREE, true, needs_of(name)};
 }
 
-Variable Forms::input(const Input &value, tree type) {
-  for (const auto &[variable, known] : lifted_.inputs)
-    if (known.value == value.value && known.minus == value.minus)
-      return variable;
-  Symbol symbol;
-  symbol.name = tree_text(value.value) + (value.minus ? "-" + tree_text(value.minus) : "");
-  symbol.least = least_of(type);
-  symbol.most = most_of(type);
-  // The range of a name inside the nest holds only under the branches above it there.
-  if (!value.minus && !lifted_.region.defines(value.value))
-    if (const auto bounds = recorded_bounds(value.value)) {
-      symbol.least = integer_of(bounds->first, TYPE_SIGN(type));
-      symbol.most = integer_of(bounds->second, TYPE_SIGN(type));
-    }
-  lifted_.nest.symbols.push_back(symbol);
-  lifted_.inputs[lifted_.nest.symbols.size() - 1] = value;
-  return lifted_.nest.symbols.size() - 1;
-}
-
-MaybeForm Forms::of_phi(gphi *phi) {
-  basic_block block = gimple_bb(phi);
-  if (edge sole = lifted_.region.sole_edge(phi)) {
-    tree argument = PHI_ARG_DEF_FROM_EDGE(phi, sole);
-    const LoopId left = lifted_.region.loop_left_by(sole);
-    return left == none ? of(argument, block) : at_exit(argument, left);
+// Tells the solver that INPUT, which stands for NAME, is a quotient or an extreme of other inputs,
+// so that `a[i]` and `a[n - 1 - i]` are apart for i below n / 2.
+void Forms::relate_input(tree name, const Polynomial &input) {
+  const std::optional<Operation> operation = read_operation(name);
+  // GCC may have hoisted an exact division to where it leaves a remainder, and gives anything.
+  if (!operation || operation->kind == Operation::Kind::ExactQuotient)
+    return;
+  const auto value_of = [&](tree operand) -> std::optional<Polynomial> {
+    const MaybeForm form = of(operand, nullptr);
+    return form && form->exact && form->needs.empty() ? std::optional(form->value) : std::nullopt;
+  };
+  if (operation->kind == Operation::Kind::Minimum || operation->kind == Operation::Kind::Maximum)
+    for (tree operand : *operation)
+      if (const std::optional<Polynomial> value = value_of(operand))
+        symbols_.add_fact(operation->kind == Operation::Kind::Minimum ? *value - input
+                                                                      : input - *value);
+  const std::optional<Integer> divisor = divisor_of(*operation);
+  if (const auto dividend = divisor ? value_of(operation->first()) : std::nullopt) {
+    const bool rounds_down =
+        operation->kind == Operation::Kind::ShiftRight || TYPE_UNSIGNED(operation->type);
+    const Polynomial remainder = *dividend - input * Polynomial(*divisor);
+    symbols_.add_fact(Polynomial(*divisor - 1) - remainder);
+    symbols_.add_fact(remainder + Polynomial(rounds_down ? 0 : *divisor - 1));
   }
-  MaybeForm form = block == block->loop_father->header ? induction(phi) : std::nullopt;
-  tree type = TREE_TYPE(gimple_phi_result(phi));
-  if (form && is_integer(type) && TYPE_OVERFLOW_UNDEFINED(type))
-    make_exact(*form, type, block);
-  return form;
 }
 
-// The first stride of a Fortran array of assumed shape is `x != 0 ? x : 1`, and x is nearly
-// always 1. PHI, before the nest, is taken as it is in that case if it belongs to such a choice.
-MaybeForm Forms::with_unit_stride(gphi *phi) {
-  const auto [taken, stride] = stride_defaulting_to_one(gimple_bb(phi));
-  if (!taken || !is_integer(TREE_TYPE(stride)) || !invariants_.holds(stride))
-    return std::nullopt;
-  MaybeForm form = of(PHI_ARG_DEF_FROM_EDGE(phi, taken), nullptr);
-  const Variable variable = input({stride, NULL_TREE}, TREE_TYPE(stride));
-  // Anything else may be defined on that side only.
-  if (!form || form->base || !form->needs.empty() ||
-      form->value.variables() != std::vector{variable})
-    return std::nullopt;
-  form->value = form->value.substituted(variable, 1);
-  form->needs.insert(need_within(Polynomial::variable(variable), 1, 1, nullptr));
-  return form;
-}
-
-MaybeForm Forms::at_exit(tree value, LoopId loop) {
-  MaybeForm form =
-      closed_ & only(loop) ? of(value, lifted_.region.loops[loop].exit->src) : std::nullopt;
-  const Loop &model = lifted_.nest.loops[loop];
-  if (form)
-    form->value = form->value.substituted(model.counter, lifted_.nest.expand(model.upper));
-  return form;
-}
-
-MaybeForm Forms::step(gphi *phi) {
-  class loop *loop = gimple_bb(phi)->loop_father;
-  tree type = TREE_TYPE(gimple_phi_result(phi));
-  if (!is_integer(type) && !is_pointer(type))
-    return std::nullopt;
-  tree evolution = analyze_scalar_evolution(loop, gimple_phi_result(phi));
-  if (TREE_CODE(evolution) != POLYNOMIAL_CHREC || get_chrec_loop(evolution) != loop)
-    return std::nullopt;
-  MaybeForm form = of(CHREC_RIGHT(evolution), loop_preheader_edge(loop)->src);
-  if (!form || form->base || lifted_.nest.loops_in(form->value) ||
-      TYPE_PRECISION(TREE_TYPE(CHREC_RIGHT(evolution))) != TYPE_PRECISION(type))
-    return std::nullopt;
-  // The guard cannot vouch for what a peeled iteration loaded.
-  if (lifted_.peeled && std::any_of(form->needs.begin(), form->needs.end(), [&](unsigned id) {
-        return needs_[id].load && invariants_.exposed(needs_[id].load);
-      }))
-    return std::nullopt;
-  form->value = reduced(form->value, TYPE_PRECISION(type));
-  return form;
-}
-
-// PHI as what its next value was one iteration earlier. That is right for the first iteration too
-// if the first value fits, as it does when GCC has put a conversion of a counter into a PHI, or if
-// the iterations for which it does not are peeled.
-MaybeForm Forms::previous_value(gphi *phi) {
-  class loop *loop = gimple_bb(phi)->loop_father;
-  const Loop &model = lifted_.nest.loops[lifted_.region.find(loop->header)->loop];
-  tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
-  MaybeForm form;
-  if (!lifted_.peeled)
-    form = of(next, loop->latch);
-  else if (trailing_distance(phi).value_or(none) <= lifted_.peeled)
-    form = induction(as_a<gphi *>(SSA_NAME_DEF_STMT(next)));
-  if (!form)
-    return std::nullopt;
-  form->value =
-      form->value.substituted(model.counter, Polynomial::variable(model.counter) - Polynomial(1));
-  form->exact = false;
-  if (lifted_.peeled)
-    return form;
-  edge entry = loop_preheader_edge(loop);
-  const MaybeForm first = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
-  if (!first || first->base != form->base ||
-      first->value != form->value.substituted(model.counter, lifted_.nest.expand(model.lower)))
-    return std::nullopt;
-  merge_needs(*form, *first);
-  return form;
-}
-
-MaybeForm Forms::induction(gphi *phi) {
-  class loop *loop = gimple_bb(phi)->loop_father;
-  const Loop &model = lifted_.nest.loops[lifted_.region.find(loop->header)->loop];
-  const Polynomial counter = Polynomial::variable(model.counter);
-  const MaybeForm stride = step(phi);
-  if (!stride)
-    return previous_value(phi);
-  edge entry = loop_preheader_edge(loop);
-  MaybeForm form = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
-  if (!form)
-    return std::nullopt;
-  const Polynomial first = lifted_.nest.expand(model.lower) - Polynomial(long{lifted_.peeled});
-  form->value = reduced(form->value + stride->value * (counter - first),
-                        TYPE_PRECISION(TREE_TYPE(gimple_phi_result(phi))));
-  form->exact = false;
-  merge_needs(*form, *stride);
-  return form;
-}
-
-std::optional<unsigned> trailing_distance(gphi *phi) {
-  constexpr unsigned farthest = 4;
-  class loop *loop = gimple_bb(phi)->loop_father;
-  for (unsigned distance = 0; distance <= farthest; distance++) {
-    tree name = gimple_phi_result(phi);
-    if (!is_integer(TREE_TYPE(name)) && !POINTER_TYPE_P(TREE_TYPE(name)))
-      break;
-    if (TREE_CODE(analyze_scalar_evolution(loop, name)) == POLYNOMIAL_CHREC)
-      return distance ? std::optional(distance) : std::nullopt;
-    tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
-    phi = TREE_CODE(next) == SSA_NAME ? dyn_cast<gphi *>(SSA_NAME_DEF_STMT(next)) : nullptr;
-    if (!phi || gimple_bb(phi) != loop->header)
-      break;
-  }
-  return std::nullopt;
-}
-
-MaybeForm Forms::of_operation(tree_code code, tree type, tree first, tree second,
-                              basic_block block) {
-  switch (code) {
-  CASE_CONVERT:
-    return of_conversion(type, first, block);
-  case EXACT_DIV_EXPR:
-    return of_exact_division(first, second, block);
-  case POINTER_DIFF_EXPR:
-    return difference(first, second, block);
-  case LSHIFT_EXPR:
-    if (!tree_fits_uhwi_p(second) || tree_to_uhwi(second) >= TYPE_PRECISION(type))
-      return std::nullopt;
-    [[fallthrough]];
-  case PLUS_EXPR:
-  case POINTER_PLUS_EXPR:
-  case MINUS_EXPR:
-  case MULT_EXPR:
-  case NEGATE_EXPR:
-  case BIT_NOT_EXPR:
-    return of_arithmetic(code, type, first, second, block);
+MaybeForm Forms::of_operation(const Operation &operation, basic_block block) {
+  switch (operation.kind) {
+  case Operation::Kind::Copy:
+    return of(operation.first(), block);
+  case Operation::Kind::Convert:
+    return of_conversion(operation, block);
+  case Operation::Kind::Sum:
+  case Operation::Kind::Offset:
+  case Operation::Kind::Product:
+    return of_arithmetic(operation, block, false);
+  case Operation::Kind::Distance:
+    return difference(operation.first(), operation.second(), block);
+  case Operation::Kind::Quotient:
+  case Operation::Kind::ExactQuotient:
+  case Operation::Kind::ShiftRight:
+    return of_division(operation, block);
+  case Operation::Kind::Minimum:
+  case Operation::Kind::Maximum:
+  case Operation::Kind::Select:
+    return of_extreme(operation, block);
   default:
     return std::nullopt;
   }
 }
 
-MaybeForm Forms::of_arithmetic(tree_code code, tree type, tree first, tree second,
-                               basic_block block) {
-  MaybeForm form = of(first, block);
-  const MaybeForm other = second ? of(second, block) : Form{};
-  if (!form || !other || other->base || (form->base && code != POINTER_PLUS_EXPR))
+// With EXACTLY, the result on unbounded integers.
+MaybeForm Forms::of_arithmetic(const Operation &operation, basic_block block, bool exactly) {
+  const auto read = [&](tree operand) {
+    return exactly || operation.widens(operand) ? exact(operand, block) : of(operand, block);
+  };
+  MaybeForm form = read(operation.first());
+  const MaybeForm other = operation.second() ? read(operation.second()) : Form{};
+  if (!form || !other || other->base || (form->base && operation.kind != Operation::Kind::Offset))
     return std::nullopt;
-  if (code == PLUS_EXPR || code == POINTER_PLUS_EXPR)
+  if (operation.kind == Operation::Kind::Offset)
     form->value += other->value;
-  else if (code == MINUS_EXPR)
-    form->value -= other->value;
-  else if (code == MULT_EXPR)
+  else if (operation.kind == Operation::Kind::Product)
     form->value = form->value * other->value;
-  else if (code == LSHIFT_EXPR)
-    form->value = form->value * Polynomial(Integer::power_of_two(tree_to_uhwi(second)));
   else
-    form->value = -form->value - Polynomial(code == BIT_NOT_EXPR ? 1 : 0);
-  merge_needs(*form, *other);
-  form->exact &=
-      other->exact && code != LSHIFT_EXPR && !form->base && TYPE_OVERFLOW_UNDEFINED(type);
+    form->value = form->value * Polynomial(operation.factors[0]) +
+                  other->value * Polynomial(operation.factors[1]) + Polynomial(operation.constant);
+  form->add_needs(*other);
+  if (exactly)
+    return form;
+  const bool fits =
+      operation.overflow == Operation::Overflow::Undefined ||
+      (operation.overflow == Operation::Overflow::Impossible && !TYPE_UNSIGNED(operation.type));
+  form->exact &= other->exact && !form->base && fits;
   if (!form->exact)
-    form->value = reduced(form->value, TYPE_PRECISION(type));
+    form->value = reduced(form->value, TYPE_PRECISION(operation.type));
   return form;
 }
 
-MaybeForm Forms::of_conversion(tree type, tree operand, basic_block block) {
-  tree from = TREE_TYPE(operand);
-  if (POINTER_TYPE_P(type) || !is_integer(from))
-    return POINTER_TYPE_P(type) && useless_type_conversion_p(type, from) ? of(operand, block)
-                                                                         : std::nullopt;
-  const bool widens = TYPE_PRECISION(type) > TYPE_PRECISION(from);
-  MaybeForm form = widens ? exact(operand, block) : of(operand, block);
+MaybeForm Forms::without_overflow(const Operation &operation, basic_block block) {
+  MaybeForm form =
+      is_integer(operation.type) ? of_arithmetic(operation, block, true) : std::nullopt;
+  if (form)
+    form->needs.insert(
+        need_within(form->value, least_of(operation.type), most_of(operation.type), block));
+  return form;
+}
+
+MaybeForm Forms::of_conversion(const Operation &operation, basic_block block) {
+  tree operand = operation.first();
+  if (POINTER_TYPE_P(operation.type) || !is_integer(TREE_TYPE(operand)))
+    return POINTER_TYPE_P(operation.type) &&
+                   useless_type_conversion_p(operation.type, TREE_TYPE(operand))
+               ? of(operand, block)
+               : std::nullopt;
+  MaybeForm form = operation.widens(operand) ? exact(operand, block) : of(operand, block);
   if (!form)
     return std::nullopt;
-  form->exact &= least_of(type) <= least_of(from) && most_of(from) <= most_of(type);
+  form->exact &= operation.overflow == Operation::Overflow::Impossible;
   if (!form->exact)
-    form->value = reduced(form->value, TYPE_PRECISION(type));
+    form->value = reduced(form->value, TYPE_PRECISION(operation.type));
   return form;
 }
 
-MaybeForm Forms::of_exact_division(tree dividend, tree divisor, basic_block block) {
-  MaybeForm form = exact(dividend, block);
-  if (!form || TREE_CODE(divisor) != INTEGER_CST || integer_zerop(divisor))
+// The divisor must divide every term but the constant, as in (4 * i + 2) >> 2.
+MaybeForm Forms::of_division(const Operation &operation, basic_block block) {
+  const std::optional<Integer> divisor = divisor_of(operation);
+  MaybeForm form = divisor ? exact(operation.first(), block) : std::nullopt;
+  if (!form)
     return std::nullopt;
+  const bool rounds_down =
+      operation.kind == Operation::Kind::ShiftRight || TYPE_UNSIGNED(operation.type);
   Polynomial quotient;
   for (const auto &[monomial, coefficient] : form->value.terms()) {
-    if (floor_mod(coefficient, integer_of(divisor)) != 0)
+    if (floor_mod(coefficient, *divisor) != 0 && !(monomial.empty() && rounds_down))
       return std::nullopt;
-    quotient += Polynomial::term(monomial, floor_div(coefficient, integer_of(divisor)));
+    quotient += Polynomial::term(monomial, floor_div(coefficient, *divisor));
   }
+  // An invariant quotient is better taken as an input, which cannot wrap.
+  if (operation.kind != Operation::Kind::ExactQuotient && !nest_.loops_in(quotient))
+    return std::nullopt;
   form->value = quotient;
+  return form;
+}
+
+MaybeForm Forms::remainder(Form form, const Integer &divisor) {
+  Polynomial rest;
+  for (const auto &[monomial, coefficient] : form.value.terms())
+    rest += Polynomial::term(monomial, floor_mod(coefficient, divisor));
+  if (nest_.loops_in(rest))
+    return std::nullopt;
+  form.value =
+      rest.is_constant() ? rest : rest - symbols_.floor(rest, divisor) * Polynomial(divisor);
   return form;
 }
 
@@ -399,7 +305,7 @@ MaybeForm Forms::address(tree reference, basic_block block) {
   if (TREE_CODE(base) == MEM_REF && TREE_CODE(TREE_OPERAND(base, 1)) == INTEGER_CST) {
     form = of(TREE_OPERAND(base, 0), block);
     if (form)
-      form->value += Polynomial(integer_of(TREE_OPERAND(base, 1)));
+      form->value += Polynomial(signed_integer_of(TREE_OPERAND(base, 1)));
   } else if (VAR_P(base) && !DECL_HARD_REGISTER(base) && !DECL_HAS_VALUE_EXPR_P(base) &&
              !DECL_THREAD_LOCAL_P(base)) {
     form = Form{{}, base, false, {}};
@@ -409,7 +315,17 @@ MaybeForm Forms::address(tree reference, basic_block block) {
     return std::nullopt;
   form->value = reduced(form->value + moved->value + Polynomial(long{bit / BITS_PER_UNIT}),
                         TYPE_PRECISION(sizetype));
-  merge_needs(*form, *moved);
+  form->add_needs(*moved);
+  return form;
+}
+
+MaybeForm Forms::as_integer(tree pointer, basic_block block) {
+  MaybeForm form = of(pointer, block);
+  if (!form || symbols_.table_at(form->base))
+    return std::nullopt;
+  form->value += Polynomial::variable(symbols_.input({form->base, NULL_TREE}, sizetype));
+  form->base = NULL_TREE;
+  make_exact(*form, sizetype, block);
   return form;
 }
 
@@ -420,16 +336,32 @@ MaybeForm Forms::difference(tree a, tree b, basic_block block) {
   if (!form || !other)
     return std::nullopt;
   form->value -= other->value;
-  merge_needs(*form, *other);
+  form->add_needs(*other);
   if (!pointers)
     return form;
+  // Nothing is known of the distance between two rows.
+  for (tree base : {form->base, other->base})
+    if (const RowTable *table = symbols_.table_at(base);
+        table && (form->base != other->base || form->value.mentions(table->pitch)))
+      return std::nullopt;
   // Pointers that are compared or subtracted are into one object, so less than half the address
   // space apart.
   if (form->base != other->base)
-    form->value += Polynomial::variable(input({form->base, other->base}, ssizetype));
+    form->value += Polynomial::variable(symbols_.input({form->base, other->base}, ssizetype));
   form->base = NULL_TREE;
   make_exact(*form, ssizetype, block);
   return form;
+}
+
+std::optional<SignTest> Forms::compare(tree_code code, tree a, tree b, basic_block block) {
+  MaybeForm form = difference(a, b, block);
+  if (!form)
+    return std::nullopt;
+  if (code == LT_EXPR || code == LE_EXPR)
+    form->value = -form->value;
+  if (code == LT_EXPR || code == GT_EXPR)
+    form->value -= Polynomial(1);
+  return SignTest{*form, code == NE_EXPR};
 }
 
 } // namespace cleave

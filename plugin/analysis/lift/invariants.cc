@@ -1,6 +1,8 @@
 #include "analysis/lift/invariants.h"
 
 #include "analysis/lift/alias.h"
+#include "analysis/lift/effects.h"
+#include "analysis/lift/live_member.h"
 #include "analysis/lift/undefined.h"
 
 namespace cleave {
@@ -45,28 +47,30 @@ bool Invariants::computable(gimple *stmt, bool at_first) {
     tree argument = first_argument(phi, at_first);
     return argument && known(argument, at_first);
   }
-  if (!is_gimple_assign(stmt) ||
-      (gimple_could_trap_p(stmt) && !region_.find(gimple_bb(stmt))->reached))
+  if (!is_gimple_assign(stmt) || (must_be_reached(stmt) && !region_.find(gimple_bb(stmt))->reached))
     return false;
   for (tree name : names_used_by(stmt))
-    if (!known(name, at_first && !gimple_vuse(stmt)) ||
-        (gimple_could_trap_p(stmt) && may_be_stale(name)))
+    if (!known(name, at_first) || (gimple_could_trap_p(stmt) && may_be_stale(name)))
       return false;
-  return !gimple_vuse(stmt) || loadable(stmt);
+  if (!gimple_vuse(stmt))
+    return true;
+  tree type = TREE_TYPE(gimple_assign_lhs(stmt));
+  return (INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type)) && (at_first || !is_stored_to(stmt));
 }
 
-bool Invariants::loadable(gimple *load) {
-  tree type = TREE_TYPE(gimple_assign_lhs(load));
-  if (!INTEGRAL_TYPE_P(type) && !POINTER_TYPE_P(type))
-    return false;
-  // A store through the same base that may reach it very likely does.
-  return std::none_of(region_.stores.begin(), region_.stores.end(), [&](gimple *store) {
-    return same_base(reference_of(store), reference_of(load)) &&
-           may_overlap(region_, reference_of(store), reference_of(load), true);
+bool Invariants::must_be_reached(gimple *load) const {
+  return gimple_could_trap_p(load) && !reads_live_member(region_, load);
+}
+
+// A store through the same base that may reach LOAD very likely does.
+bool Invariants::is_stored_to(gimple *load) const {
+  return std::any_of(region_.stores.begin(), region_.stores.end(), [&](gimple *store) {
+    return is_access(store) && same_base(reference_of(store), reference_of(load)) &&
+           may_conflict(region_, store, load);
   });
 }
 
-std::vector<gimple *> Invariants::loads_under(tree value) const {
+std::vector<gimple *> Invariants::loads_under(tree value, bool all) const {
   std::vector<gimple *> loads;
   std::vector<tree> pending{value};
   std::set<unsigned> seen;
@@ -77,9 +81,11 @@ std::vector<gimple *> Invariants::loads_under(tree value) const {
       continue;
     gimple *definition = SSA_NAME_DEF_STMT(name);
     if (auto *phi = dyn_cast<gphi *>(definition)) {
-      edge sole = region_.sole_edge(phi);
-      pending.push_back(PHI_ARG_DEF_FROM_EDGE(
-          phi, sole ? sole : loop_preheader_edge(gimple_bb(phi)->loop_father)));
+      const class loop *loop = gimple_bb(phi)->loop_father;
+      for (edge incoming : gimple_bb(phi)->preds)
+        if (gimple_bb(phi) == loop->header ? all || incoming->src != loop->latch
+                                           : region_.edge_paths.count(incoming))
+          pending.push_back(PHI_ARG_DEF_FROM_EDGE(phi, incoming));
       continue;
     }
     if (gimple_vuse(definition))
@@ -91,9 +97,8 @@ std::vector<gimple *> Invariants::loads_under(tree value) const {
 }
 
 bool Invariants::exposed(gimple *load) const {
-  return std::any_of(region_.stores.begin(), region_.stores.end(), [&](gimple *store) {
-    return may_overlap(region_, reference_of(store), reference_of(load), true);
-  });
+  return std::any_of(region_.stores.begin(), region_.stores.end(),
+                     [&](gimple *store) { return may_conflict(region_, store, load); });
 }
 
 bool Invariants::may_be_stale(tree value) const {
@@ -101,7 +106,7 @@ bool Invariants::may_be_stale(tree value) const {
     for (gimple *store : region_.stores) {
       const BlockInfo *at = region_.find(gimple_bb(store));
       if (!at || at->position > region_.find(gimple_bb(load))->position ||
-          !may_overlap(region_, reference_of(store), reference_of(load), true))
+          !may_conflict(region_, store, load))
         continue;
       if (gimple_bb(store) != gimple_bb(load))
         return true;

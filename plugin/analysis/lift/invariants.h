@@ -2,7 +2,8 @@
 //
 // GCC leaves an invariant load in the loop when it might trap or a store might change it, as it
 // does with the size and data pointer of a vector. The guard may load it if the original certainly
-// would, and then has to show that no store changes it.
+// would, or if it reads a member of an object that must exist, and then has to show that no store
+// changes it.
 #pragma once
 
 #include "analysis/lift/region.h"
@@ -17,8 +18,10 @@ public:
   // Whether the guard can compute what VALUE is in the first iteration of every loop.
   bool known_at_first(tree value) { return known(value, true); }
 
-  // The loads of the nest that VALUE, of which one of the above is true, comes from.
-  std::vector<gimple *> loads_under(tree value) const;
+  // The loads of the nest that VALUE comes from, in the first iteration of every loop or in ALL.
+  std::vector<gimple *> loads_under(tree value, bool all = false) const;
+  // Whether the guard can do LOAD only if it knows that the original gets there.
+  bool must_be_reached(gimple *load) const;
   // Whether some store of the nest may change what LOAD reads.
   bool exposed(gimple *load) const;
   // Whether a store may change a load under VALUE before the original first runs that load. Until
@@ -28,7 +31,7 @@ public:
 private:
   bool known(tree value, bool at_first);
   bool computable(gimple *stmt, bool at_first);
-  bool loadable(gimple *load);
+  bool is_stored_to(gimple *load) const;
   // The argument that PHI has in the first iteration; null if that is not plain.
   tree first_argument(gphi *phi, bool at_first);
 

@@ -2,6 +2,7 @@
 
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/bounds.h"
+#include "analysis/lift/induction.h"
 #include "analysis/lift/screen.h"
 #include "analysis/lift/statements.h"
 #include "analysis/lift/undefined.h"
@@ -36,33 +37,63 @@ Arithmetic inline_arithmetic() {
   // A product of two words is made of the high and low halves of products of one.
   arithmetic.bits =
       target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default) ? wide : word_bits;
+  arithmetic.divides_by_variable =
+      BITS_PER_WORD >= wide || target_supports_op_p(word, TRUNC_DIV_EXPR, optab_default);
   arithmetic.division_bits = has_division(word) ? word_bits : 0;
   return arithmetic;
+}
+
+Result<Region> find_region(class loop *root, const LiftOptions &options) {
+  Result<std::vector<gimple *>> stores = screen(root, options.remove_checks);
+  if (!stores)
+    return stores.refusal();
+  Result<Region> region = walk_region(root, std::move(*stores), options.remove_checks);
+  if (!region)
+    return region;
+  if (MaybeRefusal refusal = screen_undefined_values(*region))
+    return *refusal;
+  if (!options.reorder && !region->checks)
+    return Refusal{"distribution-off", "distribution is turned off"};
+  region->peeled = options.reorder && options.may_copy ? iterations_to_peel(*region) : 0;
+  return region;
 }
 
 } // namespace
 
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
-  if (MaybeRefusal refusal = screen(lifted.region))
-    return refusal;
-  Invariants invariants(lifted.region);
-  if (MaybeRefusal refusal = walk_region(lifted.region, invariants, options.remove_checks))
-    return refusal;
-  if (MaybeRefusal refusal = screen_undefined_values(lifted.region))
-    return refusal;
-  if (!options.reorder && !lifted.region.checks)
-    return Refusal{"distribution-off", "distribution is turned off"};
-  lifted.nest.address_bits = TYPE_PRECISION(sizetype);
-  lifted.nest.arithmetic = inline_arithmetic();
-  lifted.peeled = options.reorder ? iterations_to_peel(lifted.region) : 0;
+  Result<Region> found = find_region(lifted.region.root, options);
+  if (!found)
+    return found.refusal();
+  const Region &region = lifted.region = std::move(*found);
+  Nest &nest = lifted.nest;
+  nest.address_bits = TYPE_PRECISION(sizetype);
+  nest.arithmetic = inline_arithmetic();
 
-  Forms forms(lifted, invariants);
-  Conditions conditions(lifted, invariants, forms);
-  if (MaybeRefusal refusal = lift_bounds(lifted, forms, conditions))
-    return refusal;
-  if (MaybeRefusal refusal = lift_statements(lifted, invariants, forms, conditions))
-    return refusal;
-  find_conflicts(lifted);
+  Invariants invariants(region);
+  const Cursors cursors = options.keep_data_checks ? Cursors() : find_cursors(region, invariants);
+  Symbols symbols(region, nest);
+  Forms forms(region, cursors, invariants, symbols);
+  Conditions conditions(region, invariants, forms, nest, lifted.assumptions);
+
+  Result<Assumed> assumed = lift_bounds(region, options.keep_data_checks, invariants, symbols,
+                                        forms, conditions, nest, lifted.assumptions);
+  if (!assumed)
+    return assumed.refusal();
+  Result<Origins> origins =
+      lift_statements(region, cursors, invariants, symbols, forms, conditions, nest);
+  if (!origins)
+    return origins.refusal();
+  nest.conflicts = find_conflicts(region, nest.statements, origins->sources);
+
+  lifted.branches = std::move(assumed->branches);
+  lifted.removed_checks = std::move(assumed->checks);
+  lifted.sources = std::move(origins->sources);
+  lifted.types = std::move(origins->types);
+  lifted.objects = symbols.objects();
+  lifted.inputs = symbols.inputs();
+  lifted.scans = symbols.scans();
+  lifted.peeled = region.peeled;
+  lifted.cursors = cursors.size();
   return std::nullopt;
 }
 

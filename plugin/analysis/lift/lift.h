@@ -3,7 +3,12 @@
 //   1. screen      refuses what must keep its order, and what is past a limit;
 //   2. walk        orders the blocks and finds the path to each;
 //   3. bounds      lifts the loops' ranges, and assumes the branches that the walk left out;
-//   4. statements  lifts the computation, with each address as a polynomial where it is one.
+//   4. statements  lifts the computation, with each address as a polynomial where it is one;
+//   5. conflicts   tells which accesses may touch the same bytes.
+//
+// Each phase takes the results of those before it as constants, and returns its own. The third and
+// the fourth add to the nest and its assumptions, and ask a chain of readers, of which each asks
+// only those before it: Invariants, Symbols, Forms and Conditions.
 #pragma once
 
 #include "analysis/lift/lifted.h"
@@ -13,6 +18,9 @@ namespace cleave {
 struct LiftOptions {
   bool remove_checks = false; // Assume that exits to a call that does not return are not taken.
   bool reorder = false; // The order may change. If not, only a nest with checks is of interest.
+  bool may_copy = true; // The original's blocks may be copied, as to peel its first iterations.
+  // Leave out of the model the checks that depend on data. It then serves only to make a guard.
+  bool keep_data_checks = false;
 };
 
 // Fills in LIFTED, which knows its outermost loop.

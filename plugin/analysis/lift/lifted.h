@@ -20,7 +20,19 @@ struct Source {
   location_t location = UNKNOWN_LOCATION;
 };
 
-// A run-time integer: `value`, less `minus` if that is not null, in which case both are pointers.
+// How the guard finds the extremes of an Element: it computes `value` for each place in an array.
+struct Scan {
+  tree value = NULL_TREE;
+  ObjectId object = none;
+  Integer step; // Bytes from one place to the next.
+  // The loads that `value` comes from, and how many bytes past the place each reads.
+  std::vector<std::pair<gimple *, Integer>> loads;
+  std::vector<tree> invariants; // The other names that it comes from.
+  Variable least = 0, greatest = 0;
+};
+
+// A run-time integer: `value`, which is an address if it is a pointer or a declaration, less the
+// address `minus` if that is not null.
 struct Input {
   tree value = NULL_TREE;
   tree minus = NULL_TREE;
@@ -40,10 +52,14 @@ struct Lifted {
   Assumptions assumptions;
   std::vector<Source> sources; // By Statement::source.
   std::vector<tree> types;     // By Statement::type.
-  std::vector<tree> objects;   // By Access::object: a pointer, or a declaration.
+  // By Access::object: a pointer or a declaration; for a RowTable, the pointer to one of its rows.
+  std::vector<tree> objects;
   std::map<Variable, Input> inputs;
-  std::vector<edge> branches; // By GuardTerm::subject: the edge that must be taken.
-  unsigned peeled = 0;        // Iterations that must have run before the model's first.
+  std::vector<Scan> scans;
+  std::vector<edge> branches;        // By GuardTerm::subject: the edge that must be taken.
+  std::vector<Event> removed_checks; // All of the region's, unless some are kept.
+  unsigned peeled = 0;               // Iterations that must have run before the model's first.
+  unsigned cursors = 0; // Counters that the source keeps in memory, and the model does not.
 };
 
 } // namespace cleave

@@ -4,22 +4,23 @@
 
 namespace cleave {
 
-Predicates::Predicates(Lifted &lifted, Conditions &conditions, Draft &draft,
+Predicates::Predicates(const Region &region, Nest &nest, Conditions &conditions, Draft &draft,
                        std::function<StatementId(tree)> value_of)
-    : lifted_(lifted), conditions_(conditions), draft_(draft), value_of_(std::move(value_of)) {
-  for (LoopId loop = 0; loop < lifted.region.loops.size(); loop++)
+    : region_(region), nest_(nest), conditions_(conditions), draft_(draft),
+      value_of_(std::move(value_of)) {
+  for (const LoopId loop : nest.loop_ids())
     approaches_.push_back(find_approach(loop));
 }
 
 PathId Predicates::find_approach(LoopId loop) {
-  const std::vector<Path> &paths = lifted_.region.paths;
-  PathId path = paths[lifted_.region.loops[loop].entry].parent;
+  const std::vector<Path> &paths = region_.paths;
+  PathId path = paths[region_.loops[loop].entry].parent;
   for (; paths[path].kind == Path::Kind::Branch && paths[path].loop == none;
        path = paths[path].parent) {
     const std::optional<std::vector<Affine>> rows = conditions_.rows(paths[path].taken);
     const Where inside = conditions_.where(paths[path].parent, loop);
     if (!rows || !std::all_of(rows->begin(), rows->end(), [&](const Affine &row) {
-          return lifted_.assumptions.proves(lifted_.nest.expand(row), inside);
+          return conditions_.proves(nest_.expand(row), inside);
         }))
       break;
   }
@@ -27,7 +28,7 @@ PathId Predicates::find_approach(LoopId loop) {
 }
 
 StatementId Predicates::of(PathId path) {
-  const Path &it = lifted_.region.paths[path];
+  const Path &it = region_.paths[path];
   if (it.kind == Path::Kind::Always)
     return none;
   if (it.kind == Path::Kind::Entry)
@@ -43,14 +44,33 @@ StatementId Predicates::of(PathId path) {
   return known_[path] = any;
 }
 
+// An argument is negative if it is a number and its root is not. A vector comparison with zero
+// would signal on a quiet NaN, and these two do not.
+StatementId Predicates::of_negative_root(const Path &path, const SquareRoot &root) {
+  const Place place = draft_.place_in(path.taken->src, Place::Test);
+  const location_t location = gimple_location(root.library);
+  const auto test = [&](tree_code code, StatementId a, StatementId b) {
+    return draft_.compute(code, place, boolean_type_node, {a, b}, location);
+  };
+  const StatementId argument = value_of_(gimple_call_arg(root.library, 0));
+  const StatementId result = value_of_(gimple_call_lhs(root.instruction));
+  const StatementId is_number = test(EQ_EXPR, argument, argument);
+  const StatementId negative = test(BIT_AND_EXPR, is_number, test(NE_EXPR, result, result));
+  const StatementId before = of(path.parent);
+  return before == none ? negative : test(BIT_AND_EXPR, before, negative);
+}
+
 StatementId Predicates::of_branch(const Path &path) {
+  if (const std::optional<SquareRoot> root = square_root_after(path.taken->src);
+      root && path.taken->dest == gimple_bb(root->library))
+    return of_negative_root(path, *root);
   const Place place = draft_.place_in(path.taken->src, Place::Test);
   StatementId taken = of_test(path.taken->src);
   if (path.taken->flags & EDGE_FALSE_VALUE)
     taken = draft_.compute(BIT_NOT_EXPR, place, boolean_type_node, {taken}, UNKNOWN_LOCATION);
   const StatementId before = of(path.parent);
   if (before == none && path.loop != none)
-    lifted_.nest.loops[path.loop].continues = taken;
+    nest_.loops[path.loop].continues = taken;
   if (before == none)
     return taken;
   return draft_.compute(BIT_AND_EXPR, place, boolean_type_node, {before, taken}, UNKNOWN_LOCATION);
@@ -61,8 +81,7 @@ StatementId Predicates::of_test(basic_block block) {
     return found->second;
   const gcond *test = test_ending(block);
   // A comparison that can raise an exception runs only where the original's does.
-  const StatementId predicate =
-      gimple_could_trap_p(test) ? of(lifted_.region.find(block)->path) : none;
+  const StatementId predicate = gimple_could_trap_p(test) ? of(region_.find(block)->path) : none;
   const StatementId id = draft_.compute(
       gimple_cond_code(test), draft_.place_in(block, Place::Test), boolean_type_node,
       {value_of_(gimple_cond_lhs(test)), value_of_(gimple_cond_rhs(test))}, gimple_location(test));
@@ -70,7 +89,30 @@ StatementId Predicates::of_test(basic_block block) {
   Work &work = draft_[id].work;
   work.may_trap = work.was_branch = predicate != none;
   work.maskable = !work.may_trap;
+  describe_test(id, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test), block);
   return tests_[block->index] = id;
+}
+
+void Predicates::describe_test(StatementId id, tree_code code, tree left, tree right,
+                               basic_block block) {
+  using Logic = Statement::Logic;
+  if (!is_readable(left) || block == region_.loops[region_.find(block)->loop].exit->src)
+    return;
+  if (TREE_CODE(TREE_TYPE(left)) == BOOLEAN_TYPE) {
+    if (integer_zerop(right) && TREE_CODE(left) == SSA_NAME &&
+        (code == NE_EXPR || code == EQ_EXPR) && !draft_[id].operands.empty() &&
+        draft_[id].operands[0] == value_of_(left))
+      draft_[id].logic = code == NE_EXPR ? Logic::Same : Logic::Not;
+    return;
+  }
+  for (const Logic logic : {Logic::Test, Logic::NegatedTest})
+    if (std::optional<std::vector<Polynomial>> rows = conditions_.counter_test(
+            logic == Logic::Test ? code : invert_tree_comparison(code, false), left, right,
+            block)) {
+      draft_[id].logic = logic;
+      draft_[id].rows = std::move(*rows);
+      return;
+    }
 }
 
 } // namespace cleave

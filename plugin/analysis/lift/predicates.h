@@ -6,13 +6,14 @@
 
 #include "analysis/lift/conditions.h"
 #include "analysis/lift/draft.h"
+#include "analysis/lift/effects.h"
 
 namespace cleave {
 
 class Predicates {
 public:
   // VALUE_OF lifts an operand of a test.
-  Predicates(Lifted &lifted, Conditions &conditions, Draft &draft,
+  Predicates(const Region &region, Nest &nest, Conditions &conditions, Draft &draft,
              std::function<StatementId(tree)> value_of);
 
   // None if PATH is always taken.
@@ -20,12 +21,17 @@ public:
   // The path that leads to LOOP, less the tests that its bounds stand for.
   PathId approach(LoopId loop) const { return approaches_[loop]; }
 
+  // Tells the model what statement ID, which is LEFT CODE RIGHT in BLOCK, says of the counters.
+  void describe_test(StatementId id, tree_code code, tree left, tree right, basic_block block);
+
 private:
   PathId find_approach(LoopId loop);
   StatementId of_branch(const Path &path);
   StatementId of_test(basic_block block);
+  StatementId of_negative_root(const Path &path, const SquareRoot &root);
 
-  Lifted &lifted_;
+  const Region &region_;
+  Nest &nest_;
   Conditions &conditions_;
   Draft &draft_;
   std::function<StatementId(tree)> value_of_;

@@ -9,8 +9,13 @@ const BlockInfo *Region::find(const_basic_block block) const {
   return found == info.end() ? nullptr : &found->second;
 }
 
+tree Region::memory_at_entry() const {
+  const gphi *phi = get_virtual_phi(root->header);
+  return phi ? PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(root)) : NULL_TREE;
+}
+
 LoopId Region::loop_left_by(const_edge exit) const {
-  for (LoopId id = 0; id < loops.size(); id++)
+  for (const LoopId id : IdRange<LoopId>(loops.size()))
     if (loops[id].exit == exit)
       return id;
   return none;

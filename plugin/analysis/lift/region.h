@@ -2,8 +2,8 @@
 //
 // A path is the condition under which a block runs within one iteration. Two kinds of edge are left
 // out of it, because the guard will show that they are never taken: the way round an inner loop
-// when the test for that is invariant, and an exit to a call that does not return, which is how a
-// bounds check looks.
+// when the test for that is invariant, and an exit to a call that does not return or a detour to a
+// sanitizer's report, which is how a check looks.
 #pragma once
 
 #include "gcc/gcc.h"
@@ -46,12 +46,22 @@ struct Event {
     Enter,  // `loop` begins.
     Leave,  // `loop` tests whether to go on; `taken` is the edge on which it does.
     Branch, // `taken` is assumed, and its test is invariant.
-    Check,  // `taken` is assumed in every iteration, since the other edge fails.
+    Check,  // `taken` is assumed in every iteration, since the other edge fails; or `call` passes.
+    // The original gets past this point of `loop` only if the checks in the first run of `inner`
+    // pass, or else the one just before.
+    Milestone,
   };
   Kind kind;
   LoopId loop;
   edge taken;
   bool replayed = false; // The guard repeats its test for the first iteration.
+  gcall *call = nullptr;
+  LoopId inner = none;
+  bool is_check = false; // Also set for a Branch whose other edge fails.
+
+  gimple *statement() const {
+    return call ? static_cast<gimple *>(call) : last_statement(taken->src);
+  }
 };
 
 struct BlockInfo {
@@ -69,10 +79,11 @@ struct Region {
   std::vector<RegionLoop> loops;   // Numbered as in the model.
   std::vector<Path> paths;
   std::vector<Event> events;
-  std::vector<gimple *> stores;      // In all blocks of the nest.
+  std::vector<gimple *> stores;      // In all blocks of the nest, with the calls that set errno.
   std::map<int, BlockInfo> info;     // By block index.
   std::map<edge, PathId> edge_paths; // For each edge that can be taken, latches aside.
   unsigned checks = 0;
+  unsigned peeled = 0; // Iterations that must have run before the model's first.
   // The root is a single loop that does nothing before its exit test, as GCC 15 leaves a loop up to
   // std::vector::size. It is read as `if (test) do body; while (test);`, with the first test in the
   // guard and the second on the values that the latch hands on.
@@ -86,6 +97,8 @@ struct Region {
   }
   // What is known of BLOCK, or null if it is outside, cannot run or has not been walked yet.
   const BlockInfo *find(const_basic_block block) const;
+  // The state of memory when the root begins; null if nothing in it writes memory.
+  tree memory_at_entry() const;
   // The loop that EXIT ends in the regular way, or none.
   LoopId loop_left_by(const_edge exit) const;
   // The only edge by which PHI's block can be entered, or null.

@@ -1,6 +1,7 @@
 #include "analysis/lift/screen.h"
 
 #include "analysis/lift/alias.h"
+#include "analysis/lift/effects.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/target.h"
@@ -32,8 +33,9 @@ MaybeRefusal screen_size(const Size &size) {
 MaybeRefusal screen_loop(const class loop *loop, unsigned depth, Size &size) {
   size.loops++;
   size.depth = std::max(size.depth, depth);
-  if (loop->safelen || loop->simduid || loop->force_vectorize || loop->dont_vectorize ||
-      loop->unroll || loop->in_oacc_kernels_region)
+  // `ivdep` and DO CONCURRENT only permit. Nothing is deduced from them, or claimed of new loops.
+  if (loop->simduid || loop->force_vectorize || loop->dont_vectorize || loop->unroll ||
+      loop->in_oacc_kernels_region)
     return Refusal{"has-pragma", "a pragma already says how to compile it"};
   for (const class loop *inner = loop->inner; inner; inner = inner->next)
     if (MaybeRefusal refusal = screen_loop(inner, depth + 1, size))
@@ -73,7 +75,7 @@ MaybeRefusal screen_call(const gcall *call) {
                !gimple_vuse(call) && !gimple_call_chain(call);
   if (gimple_call_internal_p(call))
     plain &= direct_internal_fn_p(gimple_call_internal_fn(call));
-  if (plain)
+  if (plain || sets_only_errno(call) || is_pure_call(call))
     return callee ? screen_callee(call, callee) : std::nullopt;
   return Refusal{"call-has-effects", "the call" +
                                          (callee ? " to '" + tree_text(callee) + "'" : "") +
@@ -154,11 +156,16 @@ MaybeRefusal screen_statement(gimple *stmt) {
   if (stmt_references_abnormal_ssa_name(stmt))
     return Refusal{"irregular-control-flow",
                    "a value" + at_line(stmt) + " is live across setjmp or a computed goto"};
-  if (gimple_vuse(stmt) && is_in_named_address_space(reference_of(stmt)))
+  if (is_access(stmt) && is_in_named_address_space(reference_of(stmt)))
     return Refusal{"address-space", "the access" + at_line(stmt) + " is to a named address space"};
   if (may_flush_subnormals(stmt))
     return Refusal{"flushes-subnormals",
                    "a vector would flush subnormal numbers in the operation" + at_line(stmt)};
+  if (is_gimple_call(stmt))
+    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++)
+      if (!is_gimple_val(gimple_call_arg(stmt, i)))
+        return Refusal{"aggregate-copy",
+                       "the statement" + at_line(stmt) + " copies a whole aggregate"};
   tree result = gimple_get_lhs(stmt);
   return result ? screen_arithmetic(stmt, TREE_TYPE(result)) : std::nullopt;
 }
@@ -175,31 +182,41 @@ bool has_irregular_edge(basic_block block) {
 
 } // namespace
 
-MaybeRefusal screen(Region &region) {
+Result<std::vector<gimple *>> screen(class loop *root, bool remove_checks) {
   Size size;
-  if (MaybeRefusal refusal = screen_loop(region.root, 1, size))
-    return refusal;
-  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(region.root), free);
-  for (unsigned i = 0; i < region.root->num_nodes; i++) {
+  if (MaybeRefusal refusal = screen_loop(root, 1, size))
+    return *refusal;
+  std::vector<gimple *> stores;
+  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(root), free);
+  for (unsigned i = 0; i < root->num_nodes; i++) {
+    if (remove_checks && is_report(body[i]) && !has_irregular_edge(body[i]))
+      continue;
     for (auto it = gsi_start_nondebug_after_labels_bb(body[i]); !gsi_end_p(it);
          gsi_next_nondebug(&it)) {
       gimple *stmt = gsi_stmt(it);
       // Without its clobber a variable only lives longer.
       if (gimple_clobber_p(stmt) || gimple_nop_p(stmt) || gimple_code(stmt) == GIMPLE_PREDICT)
         continue;
-      if (MaybeRefusal refusal = screen_statement(stmt))
-        return refusal;
       size.statements++;
+      if (is_sanitizer_check(stmt)) {
+        if (!remove_checks)
+          return Refusal{"checks-kept", "the check" + at_line(stmt) + " can end it early"};
+        continue;
+      }
+      if (MaybeRefusal refusal = screen_statement(stmt))
+        return *refusal;
       size.accesses += gimple_vuse(stmt) != NULL_TREE;
       if (gimple_vdef(stmt))
-        region.stores.push_back(stmt);
+        stores.push_back(stmt);
     }
     if (has_irregular_edge(body[i]))
       return Refusal{"irregular-control-flow",
                      "control can enter or leave it by a goto, setjmp or exception"};
   }
   // Last, so that a limit is named only where raising it could help.
-  return screen_size(size);
+  if (MaybeRefusal refusal = screen_size(size))
+    return *refusal;
+  return stores;
 }
 
 } // namespace cleave

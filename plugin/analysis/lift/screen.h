@@ -5,7 +5,8 @@
 
 namespace cleave {
 
-// Looks at every statement of REGION's nest once, and records its stores.
-MaybeRefusal screen(Region &region);
+// Looks at every statement in ROOT once, and returns those that write memory. Refuses a sanitizer's
+// checks unless REMOVE_CHECKS.
+Result<std::vector<gimple *>> screen(class loop *root, bool remove_checks);
 
 } // namespace cleave

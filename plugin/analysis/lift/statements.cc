@@ -28,43 +28,50 @@ bool cheaper_than_a_branch(basic_block block) {
   return true;
 }
 
+// What a call to a library costs, given the IDLE work for its type.
+Work work_of_library_call(Work idle) {
+  constexpr double slots = 30;
+  idle.slots = idle.latency = slots;
+  idle.vectorizable = idle.maskable = idle.in_lanes = false;
+  idle.may_trap = true;
+  return idle;
+}
+
 class StatementLifter {
 public:
-  StatementLifter(Lifted &lifted, Invariants &invariants, Forms &forms, Conditions &conditions)
-      : lifted_(lifted), region_(lifted.region), invariants_(invariants), forms_(forms),
-        conditions_(conditions), draft_(lifted),
-        predicates_(lifted, conditions, draft_, [this](tree operand) { return value(operand); }) {}
+  StatementLifter(const Region &region, const Cursors &cursors, Invariants &invariants,
+                  Symbols &symbols, Forms &forms, Conditions &conditions, Nest &nest)
+      : region_(region), cursors_(cursors), invariants_(invariants), symbols_(symbols),
+        forms_(forms), conditions_(conditions), nest_(nest), draft_(region, nest),
+        predicates_(region, nest, conditions, draft_,
+                    [this](tree operand) { return value(operand); }) {}
 
-  MaybeRefusal run() {
+  Result<Origins> run() {
+    number_statements();
     // Addresses come first, since they decide which loads the guard takes over.
-    for (basic_block block : region_.blocks) {
-      long index = 0;
-      for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it)) {
-        gimple *stmt = gsi_stmt(it);
-        indices_[stmt] = index++;
-        if (gimple_vuse(stmt) && !gimple_clobber_p(stmt))
-          accesses_[stmt] = lift_access(lifted_, forms_, conditions_, stmt, true);
-      }
-    }
+    for (gimple *stmt : accesses_in(region_))
+      accesses_[stmt] = lift_access(stmt, true, region_, symbols_, forms_, conditions_);
+    for (const Cursor &cursor : cursors_)
+      if (!store_after_loop(cursor))
+        return Refusal{"store-may-change-bound", "the counter in memory" +
+                                                     at_line(cursor.last_store) +
+                                                     " cannot be followed"};
     for (gimple *store : region_.stores)
-      if (region_.find(gimple_bb(store)))
-        copy(store);
+      if (region_.find(gimple_bb(store)) && !cursor_of(cursors_, store))
+        lift_effect(store);
     if (MaybeRefusal refusal = lift_outputs())
-      return refusal;
-    for (LoopId id = 1; id < region_.loops.size(); id++) {
+      return *refusal;
+    for (const LoopId id : IdRange<LoopId>(1, region_.loops.size())) {
       const StatementId entered = predicates_.of(region_.paths[region_.loops[id].entry].parent);
       const StatementId gate = predicates_.of(predicates_.approach(id));
-      lifted_.nest.loops[id].entered = entered;
-      lifted_.nest.loops[id].gate = gate;
+      nest_.loops[id].entered = entered;
+      nest_.loops[id].gate = gate;
     }
     // Each may bring up more of its kind.
-    for (unsigned number = 0; number < lifted_.nest.variables; number++)
+    for (unsigned number = 0; number < nest_.variables; number++)
       finish_variable(variables_[number]);
-    for (gimple *load : conditions_.preloads())
-      if (invariants_.exposed(load))
-        draft_[load_ahead(load, accesses_[load])].access.preloaded = true;
-    draft_.finish();
-    return std::nullopt;
+    record_what_the_guard_loads();
+    return draft_.finish();
   }
 
 private:
@@ -73,9 +80,64 @@ private:
     LoopId loop;
     gphi *phi; // Null if only the last value is used.
     tree next;
-    unsigned number;
+    CarriedId number;
     StatementId final = none;
   };
+
+  void number_statements() {
+    for (basic_block block : region_.blocks) {
+      long index = 0;
+      for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it))
+        indices_[gsi_stmt(it)] = index++;
+    }
+  }
+
+  // A call that sets errno may also give a value, and must not be lifted twice.
+  void lift_effect(gimple *stmt) {
+    if (is_gimple_call(stmt) && gimple_call_lhs(stmt))
+      value(gimple_call_lhs(stmt));
+    else
+      copy(stmt);
+  }
+
+  // Makes one store of CURSOR's last value in the place of all its accesses.
+  bool store_after_loop(const Cursor &cursor) {
+    gimple *store = cursor.last_store;
+    tree type = TREE_TYPE(gimple_assign_lhs(cursor.first_load));
+    const MaybeForm last = forms_.at_exit(forms_.of_cursor(cursor, store), first_loop);
+    if (!last || !accesses_[store].affine() || !conditions_.meet(last->needs, true))
+      return false;
+    Source source;
+    source.stmt = store;
+    source.location = gimple_location(store);
+    const StatementId stored = index(last, after(first_loop), type);
+    const StatementId id = draft_.add(Kind::Store, after(first_loop), type, {stored}, source);
+    draft_[id].access = accesses_[store];
+    draft_[id].access.preloaded = true;
+    draft_[id].work = work_of(store);
+    draft_[id].text = accessed_name(store);
+    return stored != none;
+  }
+
+  // Each becomes a load ahead of the nest, which no store may change.
+  void record_what_the_guard_loads() {
+    for (gimple *load : conditions_.preloads())
+      if (invariants_.exposed(load))
+        draft_[load_ahead(load, accesses_[load])].access.preloaded = true;
+    for (const auto &[id, range] : conditions_.scanned()) {
+      const Need &need = range.need;
+      if (need.subject &&
+          (range.is_relied_on || nest_.symbols[*need.subject].kind == Symbol::Kind::Element))
+        symbols_.set_range(*need.subject, range.first, range.last);
+      if (!range.is_relied_on || !invariants_.exposed(need.load))
+        continue;
+      Access array;
+      array.size = accesses_[need.load].size;
+      array.reach = {symbols_.object(need.base), range.first, range.last + Polynomial(array.size)};
+      array.preloaded = true;
+      load_ahead(need.load, array);
+    }
+  }
 
   MaybeRefusal lift_outputs() {
     edge exit = region_.loops[0].exit;
@@ -90,7 +152,7 @@ private:
       source.value = name;
       tree last = region_.on_leaving(name);
       draft_.add(Kind::Output, {none, static_cast<long>(region_.blocks.size()), 0}, TREE_TYPE(name),
-                 {region_.defines(last) ? last_value(last, 0) : value(last)}, source);
+                 {region_.defines(last) ? last_value(last, first_loop) : value(last)}, source);
     }
     return std::nullopt;
   }
@@ -102,10 +164,34 @@ private:
       return found->second;
     gimple *definition = SSA_NAME_DEF_STMT(operand);
     auto *phi = dyn_cast<gphi *>(definition);
-    const StatementId id = conditions_.preloaded(definition) ? draft_.invariant(operand)
-                           : phi                             ? phi_value(phi)
-                                                             : copy(definition);
+    const StatementId id = phi ? phi_value(phi) : statement_value(definition);
     return values_[SSA_NAME_VERSION(operand)] = id;
+  }
+
+  StatementId statement_value(gimple *stmt) {
+    tree name = gimple_get_lhs(stmt);
+    if (conditions_.preloaded(stmt))
+      return draft_.invariant(name);
+    const Place place = draft_.place_in(gimple_bb(stmt), indices_[stmt]);
+    if (const Cursor *cursor = cursor_of(cursors_, stmt))
+      return index(forms_.of_cursor(*cursor, stmt), place, TREE_TYPE(name));
+    // The guard has shown that it does not overflow.
+    if (is_sanitizer_check(stmt))
+      return wrapping(checked_code(stmt), place, stmt);
+    return copy(stmt);
+  }
+
+  // CODE on the two arguments of CALL, in unsigned arithmetic, since it runs under any predicate.
+  StatementId wrapping(tree_code code, const Place &place, gimple *call) {
+    tree type = TREE_TYPE(gimple_call_lhs(call));
+    const location_t location = gimple_location(call);
+    std::vector<StatementId> operands;
+    for (const unsigned i : {0, 1})
+      operands.push_back(draft_.compute(NOP_EXPR, place, unsigned_type_for(type),
+                                        {value(gimple_call_arg(call, i))}, location));
+    const StatementId result =
+        draft_.compute(code, place, unsigned_type_for(type), operands, location);
+    return draft_.compute(NOP_EXPR, place, type, {result}, location);
   }
 
   // The share of its loop's iterations in which BLOCK does its work.
@@ -123,45 +209,82 @@ private:
     return id ? share * frequency(region_.loops[region_.loops[id].parent].loop->header) : share;
   }
 
-  StatementId copy(gimple *stmt) {
+  // The block in whose place STMT runs. The instruction for a square root runs for any argument: it
+  // gives a NaN where the library does, which is then called only to set errno.
+  static basic_block home_of(gimple *stmt) {
     basic_block block = gimple_bb(stmt);
-    const bool memory = gimple_vuse(stmt) != NULL_TREE;
-    const bool store = gimple_vdef(stmt) != NULL_TREE;
+    const std::optional<SquareRoot> root = is_gimple_call(stmt) && single_pred_p(block)
+                                               ? square_root_after(single_pred(block))
+                                               : std::nullopt;
+    return root && root->instruction == stmt ? single_pred(block) : block;
+  }
+
+  static Kind kind_of(const gimple *stmt) {
+    if (is_access(stmt))
+      return gimple_vdef(stmt) ? Kind::Store : Kind::Load;
+    return gimple_vuse(stmt) ? Kind::Call : Kind::Compute;
+  }
+
+  StatementId copy(gimple *stmt) {
+    basic_block block = home_of(stmt);
+    const Kind kind = kind_of(stmt);
     Source source;
     source.stmt = stmt;
     source.location = gimple_location(stmt);
     std::vector<StatementId> operands;
-    if (store)
+    if (kind == Kind::Store)
       operands.push_back(value(gimple_assign_rhs1(stmt)));
-    if (!memory || !accesses_[stmt].affine())
+    if (!is_access(stmt) || !accesses_[stmt].affine())
       for (tree name : names_used_by(stmt))
         if (region_.defines(name)) {
           source.names.push_back(name);
           operands.push_back(value(name));
         }
     StatementId predicate = predicates_.of(region_.find(block)->path);
-    source.speculative = predicate != none && cheaper_than_a_branch(block);
+    source.speculative =
+        predicate != none && block == gimple_bb(stmt) && cheaper_than_a_branch(block);
     predicate = source.speculative ? none : predicate;
-    const StatementId id = draft_.add(store    ? Kind::Store
-                                      : memory ? Kind::Load
-                                               : Kind::Compute,
-                                      draft_.place_in(block, indices_[stmt]),
-                                      TREE_TYPE(gimple_get_lhs(stmt)), operands, source);
+    tree result = gimple_get_lhs(stmt);
+    const StatementId id = draft_.add(
+        kind, draft_.place_in(block, block == gimple_bb(stmt) ? indices_[stmt] : Place::Test - 1),
+        result ? TREE_TYPE(result) : gimple_call_return_type(as_a<gcall *>(stmt)), operands,
+        source);
     Statement &made = draft_[id];
     made.predicate = predicate;
-    made.work = work_of(stmt);
+    made.work = kind == Kind::Call ? work_of_library_call(made.work) : work_of(stmt);
     made.work.frequency = predicate == none ? 1 : frequency(block);
-    if (memory) {
+    if (is_access(stmt)) {
       made.access = accesses_[stmt];
       made.text = accessed_name(stmt);
-      made.work.vectorizable &= store || !would_be_overread(made);
+      made.work.vectorizable &= kind == Kind::Store || !would_be_overread(made);
+    } else if (is_gimple_assign(stmt)) {
+      describe_logic(id, stmt);
+    } else if (kind == Kind::Call && gimple_call_fndecl(stmt)) {
+      made.text = tree_text(gimple_call_fndecl(stmt));
     }
     return id;
   }
 
+  void describe_logic(StatementId id, gimple *stmt) {
+    const tree_code code = gimple_assign_rhs_code(stmt);
+    if (TREE_CODE_CLASS(code) == tcc_comparison) {
+      if (TREE_CODE(TREE_TYPE(gimple_assign_lhs(stmt))) == BOOLEAN_TYPE)
+        predicates_.describe_test(id, code, gimple_assign_rhs1(stmt), gimple_assign_rhs2(stmt),
+                                  gimple_bb(stmt));
+      return;
+    }
+    // The model's operands must be the statement's own, in their order.
+    for (unsigned i = 1; i < gimple_num_ops(stmt); i++)
+      if (tree operand = gimple_op(stmt, i); i > draft_[id].operands.size() ||
+                                             !region_.defines(operand) ||
+                                             draft_[id].operands[i - 1] != value(operand))
+        return;
+    draft_[id].logic = logic_of(code, TREE_TYPE(gimple_assign_lhs(stmt)));
+  }
+
   // Whether emit/overread.h will keep LOAD from the vectorizer.
   bool would_be_overread(const Statement &load) const {
-    const std::optional<Integer> stride = lifted_.nest.stride(load.access, load.loop);
+    const std::optional<Integer> stride = nest_.stride(load.access, load.loop);
     return vectorizer_overreads_backwards && stride && *stride < -load.access.size;
   }
 
@@ -179,7 +302,7 @@ private:
 
   // FORM as a statement, if it stands without further assumptions; none if not.
   StatementId index(const MaybeForm &form, const Place &place, tree type) {
-    if (!form || !conditions_.meet(form->needs, false))
+    if (!form || !forms_.is_plain(*form) || !conditions_.meet(form->needs, false))
       return none;
     Source source;
     source.value = form->base;
@@ -200,6 +323,10 @@ private:
     for (edge incoming : block->preds)
       if (region_.edge_paths.count(incoming))
         arriving.push_back(incoming);
+    if (const std::optional<SquareRoot> root =
+            square_root_after(get_immediate_dominator(CDI_DOMINATORS, block));
+        root && arriving.size() == 2 && is_result_of(phi, *root))
+      return value(gimple_call_lhs(root->instruction));
     if (arriving.size() == 2)
       for (const unsigned side : {0, 1})
         if (is_accumulator(phi, arriving[side], arriving[1 - side]))
@@ -212,6 +339,15 @@ private:
           {predicates_.of(region_.edge_paths.at(arriving[i])), argument(phi, arriving[i]), chosen},
           UNKNOWN_LOCATION);
     return chosen;
+  }
+
+  static bool is_result_of(gphi *phi, const SquareRoot &root) {
+    const auto gives = [&](gcall *call) {
+      edge out = single_succ_edge(gimple_bb(call));
+      return out->dest == gimple_bb(phi) &&
+             PHI_ARG_DEF_FROM_EDGE(phi, out) == gimple_call_lhs(call);
+    };
+    return gives(root.instruction) && gives(root.library);
   }
 
   StatementId argument(gphi *phi, edge incoming) {
@@ -261,7 +397,7 @@ private:
     made.variable = variable.number;
     made.carrier = variable.loop;
     made.text = user_name(name);
-    made.line = made.line ? made.line : lifted_.nest.loops[variable.loop].line;
+    made.line = made.line ? made.line : nest_.loops[variable.loop].line;
     return id;
   }
 
@@ -269,7 +405,7 @@ private:
     for (Carried &known : variables_)
       if (known.loop == loop && known.phi == phi && known.next == next)
         return known;
-    variables_.push_back({loop, phi, next, lifted_.nest.variables++});
+    variables_.push_back({loop, phi, next, CarriedId(nest_.variables++)});
     return variables_.back();
   }
 
@@ -283,7 +419,9 @@ private:
 
   // What NAME is after the last iteration of LOOP.
   StatementId last_value(tree name, LoopId loop) {
-    const StatementId counter = index(forms_.at_exit(name, loop), after(loop), TREE_TYPE(name));
+    const StatementId counter =
+        index(forms_.at_exit(forms_.of(name, region_.loops[loop].exit->src), loop), after(loop),
+              TREE_TYPE(name));
     if (counter != none)
       return counter;
     class loop *source = region_.loops[loop].loop;
@@ -302,11 +440,10 @@ private:
   // array.
   StatementId first_value(gphi *phi, StatementId next) {
     tree name = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(gimple_bb(phi)->loop_father));
-    const gphi *memory = get_virtual_phi(region_.root->header);
-    if (gimple_bb(phi) != region_.root->header || !memory || TREE_CODE(name) != SSA_NAME ||
+    tree state = region_.memory_at_entry();
+    if (gimple_bb(phi) != region_.root->header || !state || TREE_CODE(name) != SSA_NAME ||
         (draft_[next].kind != Kind::Load && draft_[next].kind != Kind::Read))
       return value(name);
-    tree state = PHI_ARG_DEF_FROM_EDGE(memory, loop_preheader_edge(region_.root));
     gimple *access = SSA_NAME_DEF_STMT(name);
     if (!gimple_assign_load_p(access) || gimple_vuse(access) != state) {
       access = SSA_NAME_DEF_STMT(state);
@@ -315,7 +452,7 @@ private:
     }
     if (gimple_has_volatile_ops(access) || stmt_could_throw_p(cfun, access))
       return value(name);
-    const Access element = lift_access(lifted_, forms_, conditions_, access, false);
+    const Access element = lift_access(access, false, region_, symbols_, forms_, conditions_);
     return element.affine() ? load_ahead(access, element) : value(name);
   }
 
@@ -324,7 +461,7 @@ private:
     class loop *loop = region_.loops[id].loop;
     const StatementId next = value(variable.next);
     std::vector<StatementId> initial;
-    if (variable.phi && lifted_.peeled) {
+    if (variable.phi && region_.peeled) {
       Source source;
       source.starts = variable.phi;
       initial = {
@@ -336,11 +473,13 @@ private:
     access_variable(Kind::Update, variable, draft_.place_in(loop->latch, Place::Updates), {next});
   }
 
-  Lifted &lifted_;
   const Region &region_;
+  const Cursors &cursors_;
   Invariants &invariants_;
+  Symbols &symbols_;
   Forms &forms_;
   Conditions &conditions_;
+  Nest &nest_;
   Draft draft_;
   Predicates predicates_;
   std::map<gimple *, long> indices_; // Within the block.
@@ -351,9 +490,10 @@ private:
 
 } // namespace
 
-MaybeRefusal lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
-                             Conditions &conditions) {
-  return StatementLifter(lifted, invariants, forms, conditions).run();
+Result<Origins> lift_statements(const Region &region, const Cursors &cursors,
+                                Invariants &invariants, Symbols &symbols, Forms &forms,
+                                Conditions &conditions, Nest &nest) {
+  return StatementLifter(region, cursors, invariants, symbols, forms, conditions, nest).run();
 }
 
 } // namespace cleave

@@ -5,10 +5,13 @@
 #pragma once
 
 #include "analysis/lift/conditions.h"
+#include "analysis/lift/draft.h"
 
 namespace cleave {
 
-MaybeRefusal lift_statements(Lifted &lifted, Invariants &invariants, Forms &forms,
-                             Conditions &conditions);
+// Adds the statements of REGION to NEST, which has its loops.
+Result<Origins> lift_statements(const Region &region, const Cursors &cursors,
+                                Invariants &invariants, Symbols &symbols, Forms &forms,
+                                Conditions &conditions, Nest &nest);
 
 } // namespace cleave

@@ -1,5 +1,7 @@
 #include "analysis/lift/walk.h"
 
+#include "analysis/lift/effects.h"
+#include "analysis/lift/invariants.h"
 #include "gcc/blocks.h"
 
 namespace cleave {
@@ -27,8 +29,8 @@ bool tests_first(const class loop *loop, edge exit) {
 
 class Walker {
 public:
-  Walker(Region &region, Invariants &invariants, bool remove_checks)
-      : region_(region), invariants_(invariants), remove_checks_(remove_checks) {
+  Walker(Region &region, bool remove_checks)
+      : region_(region), invariants_(region), remove_checks_(remove_checks) {
     region.paths.emplace_back();
   }
 
@@ -36,13 +38,14 @@ public:
     Result<edge> exit = regular_exit(loop);
     if (!exit)
       return exit.refusal();
-    const LoopId id = region_.loops.size();
+    const LoopId id(region_.loops.size());
     const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
     region_.loops.push_back({loop, parent, *exit, entry});
     region_.events.push_back({Event::Kind::Enter, id, nullptr});
     if (loop == region_.root && !loop->inner)
       region_.rotated = tests_first(loop, *exit) && can_replay(test_ending(loop->header));
     const unsigned checks_before = region_.checks;
+    const std::size_t first_event = region_.events.size();
 
     std::vector<basic_block> ready;
     visit(loop->header, id, entry, ready);
@@ -58,11 +61,57 @@ public:
     if (!region_.find(loop->latch))
       return irregular();
     // What follows is reached only if the checks pass in all iterations, not just the first.
-    certain_ &= region_.checks == checks_before;
+    if (region_.checks != checks_before) {
+      certain_ &=
+          std::all_of(region_.events.begin() + static_cast<long>(first_event), region_.events.end(),
+                      [&](const Event &event) { return is_foreseeable(event); });
+      if (certain_ && parent != none)
+        region_.events.push_back({Event::Kind::Milestone, parent, nullptr, false, nullptr, id});
+    }
     return std::nullopt;
   }
 
 private:
+  // Whether the outcome of EVENT in each iteration follows from what the guard can load, whatever
+  // the nest stores.
+  bool is_foreseeable(const Event &event) {
+    if (!event.taken && !event.call)
+      return true;
+    for (tree name : names_used_by(event.statement()))
+      for (gimple *load : invariants_.loads_under(name, true))
+        if (!is_access(load) || !invariants_.holds(gimple_assign_lhs(load)) ||
+            invariants_.exposed(load))
+          return false;
+    return true;
+  }
+
+  // What follows a sanitizer's check is reached only if it passes in the first iteration.
+  void add_sanitizer_checks(basic_block block, LoopId loop) {
+    for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it)) {
+      if (!is_sanitizer_check(gsi_stmt(it)))
+        continue;
+      for (tree name : names_used_by(gsi_stmt(it)))
+        certain_ = certain_ && is_known_at_first(name);
+      region_.checks++;
+      region_.events.push_back(
+          {Event::Kind::Check, loop, nullptr, false, as_a<gcall *>(gsi_stmt(it)), none, true});
+      if (certain_)
+        region_.events.push_back({Event::Kind::Milestone, loop, nullptr});
+      else
+        region_.info[block->index].reached = false;
+    }
+  }
+
+  // Whether NAME comes only from counters, and from invariant loads that no earlier store changes.
+  bool is_known_at_first(tree name) {
+    const std::vector<gimple *> loads = invariants_.loads_under(name);
+    return std::all_of(loads.begin(), loads.end(),
+                       [&](gimple *load) {
+                         return is_access(load) && invariants_.holds(gimple_assign_lhs(load));
+                       }) &&
+           !invariants_.may_be_stale(name);
+  }
+
   Result<edge> regular_exit(class loop *loop) const {
     const gcond *counting = counting_test(loop);
     edge regular = nullptr;
@@ -87,7 +136,7 @@ private:
   }
 
   // Whether the guard can make TEST, which uses only the header's PHIs and values from outside.
-  bool can_replay(const gcond *test) const {
+  bool can_replay(const gcond *test) {
     const auto known = [&](tree value) {
       if (region_.defines(value))
         value = PHI_ARG_DEF_FROM_EDGE(as_a<gphi *>(SSA_NAME_DEF_STMT(value)),
@@ -106,7 +155,7 @@ private:
                                std::vector<basic_block> &ready) {
     if (path == none)
       return irregular();
-    const LoopId id = region_.loops.size();
+    const LoopId id(region_.loops.size());
     if (MaybeRefusal refusal = walk_loop(inner, parent, path))
       return refusal;
     follow(region_.loops[id].exit, path, ready);
@@ -176,6 +225,7 @@ private:
       region_.info[block->index] = {static_cast<unsigned>(region_.blocks.size()), loop, path,
                                     certain_ && always(path)};
       region_.blocks.push_back(block);
+      add_sanitizer_checks(block, loop);
     }
     edge assumed = path == none || single_succ_p(block) ? nullptr : assume(block, loop);
     for (edge out : block->succs) {
@@ -203,8 +253,10 @@ private:
     tree right = gimple_cond_rhs(test);
     for (edge taken : block->succs) {
       edge other = other_edge(taken);
-      const bool check =
-          loop_exit_edge_p(block->loop_father, other) && other != region_.loops[loop].exit;
+      const bool check = loop_exit_edge_p(block->loop_father, other)
+                             ? other != region_.loops[loop].exit
+                             : remove_checks_ && is_report(other->dest) &&
+                                   !loop_exit_edge_p(block->loop_father, taken);
       if (check && is_assumption(other->dest))
         return taken;
       if (!check && (loop_exit_edge_p(block->loop_father, other) || !leads_to_inner_loop(taken) ||
@@ -219,15 +271,15 @@ private:
                         invariants_.known_at_first(right));
       certain_ &= replayed && !invariants_.may_be_stale(left) && !invariants_.may_be_stale(right);
       region_.checks += check;
-      region_.events.push_back(
-          {invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken, replayed});
+      region_.events.push_back({invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken,
+                                replayed, nullptr, none, check});
       return taken;
     }
     return nullptr;
   }
 
   Region &region_;
-  Invariants &invariants_;
+  Invariants invariants_;
   bool remove_checks_;
   bool certain_ = true;             // The guard can still tell that the walk gets this far.
   std::map<int, unsigned> arrived_; // By block index: its edges that have been followed.
@@ -235,8 +287,17 @@ private:
 
 } // namespace
 
-MaybeRefusal walk_region(Region &region, Invariants &invariants, bool remove_checks) {
-  return Walker(region, invariants, remove_checks).walk_loop(region.root, none, 0);
+Result<Region> walk_region(class loop *root, std::vector<gimple *> stores, bool remove_checks) {
+  Region region;
+  region.root = root;
+  region.stores = std::move(stores);
+  if (MaybeRefusal refusal = Walker(region, remove_checks).walk_loop(root, none, 0))
+    return *refusal;
+  // The screen has not looked into these.
+  for (basic_block block : region.blocks)
+    if (remove_checks && is_report(block))
+      return irregular();
+  return region;
 }
 
 } // namespace cleave

@@ -1,11 +1,11 @@
-// Walks the control flow of a nest once, in the order of one iteration, to fill in its Region.
+// Walks the control flow of a nest once, in the order of one iteration.
 #pragma once
 
-#include "analysis/lift/invariants.h"
+#include "analysis/lift/region.h"
 
 namespace cleave {
 
-// Refuses exits that are checks unless REMOVE_CHECKS.
-MaybeRefusal walk_region(Region &region, Invariants &invariants, bool remove_checks);
+// The region of ROOT, which has STORES. Refuses exits that are checks unless REMOVE_CHECKS.
+Result<Region> walk_region(class loop *root, std::vector<gimple *> stores, bool remove_checks);
 
 } // namespace cleave

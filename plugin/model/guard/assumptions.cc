@@ -1,6 +1,7 @@
 #include "model/guard/assumptions.h"
 
 #include <algorithm>
+#include <bitset>
 
 #include "model/domain.h"
 #include "model/guard/overflow.h"
@@ -18,9 +19,26 @@ int expected_sign(const Polynomial &stride) {
 
 } // namespace
 
+template <typename Test>
+bool Assumptions::each_piece(const Polynomial &value, const Where &where, Test holds) {
+  for (const Piece &piece : pieces_of(nest_, value)) {
+    Where there = where;
+    for (const Polynomial &row : piece.rows)
+      if (const std::optional<Affine> fact = nest_.linearise(row))
+        there.facts.push_back(*fact);
+    if (!proves(Polynomial(-1), there) && !holds(piece.value, there))
+      return false;
+  }
+  return true;
+}
+
 bool Assumptions::proves(const Polynomial &value, const Where &where) {
-  if (value.is_constant())
+  if (value.is_constant() && (value.constant() >= 0 || where.facts.empty()))
     return value.constant() >= 0;
+  if (nest_.has_symbol(value, Symbol::Kind::Piecewise))
+    return each_piece(value, where, [&](const Polynomial &piece, const Where &there) {
+      return proves(piece, there);
+    });
   const std::optional<Affine> row = nest_.linearise(value);
   if (!row)
     return false;
@@ -41,6 +59,10 @@ bool Assumptions::proves(const Polynomial &value, const Where &where) {
 }
 
 bool Assumptions::require(const Polynomial &value, const Where &where) {
+  if (nest_.has_symbol(value, Symbol::Kind::Piecewise))
+    return each_piece(value, where, [&](const Polynomial &piece, const Where &there) {
+      return require(piece, there);
+    });
   if (proves(value, where))
     return true;
   const std::optional<Polynomial> worst = least(value, where);
@@ -69,8 +91,49 @@ bool Assumptions::require_within(const Polynomial &value, const Integer &least, 
   return at_most(-value, -least) && at_most(value, most);
 }
 
+void Assumptions::keep_first() {
+  for (GuardTerm &term : terms_)
+    term.goes_first = true;
+}
+
+// A bound on the counter of loop ID: from above if SIGN is 1, from below if it is -1. A limit or a
+// fact takes the place of the loop's own bound if it is plainly tighter, or if it rids VALUE of
+// more counters, as `x + k < width` does for `x + k`.
+Polynomial Assumptions::end_of(LoopId id, int sign, const Polynomial &value,
+                               const Where &where) const {
+  const Loop &loop = nest_.loops[id];
+  const Affine last = loop.upper - Affine(where.before_last & only(id) ? 1 : 0);
+  Polynomial best = nest_.expand(sign > 0 ? last : loop.lower);
+  const auto counters_left = [&](const Polynomial &end) {
+    return std::bitset<most_loops>(nest_.loops_in(value.substituted(loop.counter, end))).count();
+  };
+  for (const std::vector<Affine> *rows : {&loop.limits, &where.facts})
+    for (const Affine &row : *rows) {
+      if (row.coefficient(loop.counter) != -sign)
+        continue;
+      const Polynomial end = nest_.expand(row.substituted(loop.counter, 0) * sign);
+      if (nest_.loops_in(end) & ~nest_.chain_set(loop.parent))
+        continue;
+      const Polynomial slack = (best - end) * Polynomial(sign);
+      if (slack.is_constant() ? slack.constant() > 0 : counters_left(end) < counters_left(best))
+        best = end;
+    }
+  return best;
+}
+
 std::optional<Polynomial> Assumptions::greatest(const Polynomial &value, const Where &where) {
   Polynomial bound = value;
+  for (const Variable variable : value.variables()) {
+    if (nest_.symbols[variable].kind != Symbol::Kind::Element)
+      continue;
+    const Polynomial factor = bound.coefficient(variable);
+    const int sign = expected_sign(factor);
+    if (!nest_.is_plain(factor) || !require(factor * Polynomial(sign), where))
+      return std::nullopt;
+    bound = bound.substituted(variable, nest_.symbols[variable].operands[sign > 0]);
+  }
+  if (!nest_.is_plain(bound))
+    return std::nullopt;
   for (LoopId id = where.loop; id != none; id = nest_.loops[id].parent) {
     const Loop &loop = nest_.loops[id];
     if (!bound.mentions(loop.counter))
@@ -81,8 +144,7 @@ std::optional<Polynomial> Assumptions::greatest(const Polynomial &value, const W
     const int sign = expected_sign(stride);
     if (!require(stride * Polynomial(sign), Where{loop.parent, 0, {}}))
       return std::nullopt;
-    const Affine last = loop.upper - Affine(where.before_last & only(id) ? 1 : 0);
-    bound = bound.substituted(loop.counter, nest_.expand(sign > 0 ? last : loop.lower));
+    bound = bound.substituted(loop.counter, end_of(id, sign, bound, where));
   }
   if (nest_.loops_in(bound))
     return std::nullopt;
@@ -93,6 +155,42 @@ std::optional<Polynomial> Assumptions::least(const Polynomial &value, const Wher
   if (const std::optional<Polynomial> negated = greatest(-value, where))
     return -*negated;
   return std::nullopt;
+}
+
+std::optional<std::vector<Polynomial>> Assumptions::upper_bounds(const Polynomial &value,
+                                                                 const Where &where) {
+  std::vector<Polynomial> bounds;
+  const bool bounded = each_piece(value, where, [&](const Polynomial &piece, const Where &there) {
+    const std::optional<Polynomial> bound = greatest(piece, there);
+    if (bound)
+      bounds.push_back(*bound);
+    return bound.has_value();
+  });
+  if (!bounded || bounds.empty())
+    return std::nullopt;
+  return bounds;
+}
+
+Piece Assumptions::at_corner(const Polynomial &value, const Where &where) const {
+  Piece corner{value, {}};
+  for (const Affine &fact : where.facts)
+    corner.rows.push_back(nest_.expand(fact));
+  for (LoopId id = where.loop; id != none; id = nest_.loops[id].parent) {
+    const Loop &loop = nest_.loops[id];
+    // Where VALUE is indifferent, the end that helps an inner loop to run.
+    int sign = corner.value.coefficient(loop.counter).constant().sign();
+    for (auto row = corner.rows.begin(); !sign && row != corner.rows.end(); ++row)
+      sign = row->coefficient(loop.counter).constant().sign();
+    const Polynomial end = end_of(id, sign ? sign : -1, corner.value, where);
+    for (const Affine &row : own_bounds(nest_, id))
+      corner.rows.push_back(nest_.expand(row));
+    if (where.before_last & only(id))
+      corner.rows.push_back(nest_.expand(loop.upper - Affine::variable(loop.counter) - Affine(1)));
+    corner.value = corner.value.substituted(loop.counter, end);
+    for (Polynomial &row : corner.rows)
+      row = row.substituted(loop.counter, end);
+  }
+  return corner;
 }
 
 void Assumptions::publish() {

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "model/solver_limit.h"
-#include "model/nest.h"
+#include "model/piecewise.h"
 
 namespace cleave {
 
@@ -15,9 +15,11 @@ struct Where {
   LoopId loop = none;        // All of this loop and those around it,
   LoopSet before_last = 0;   // but for the last iteration of these,
   std::vector<Affine> facts; // and only where these are nonnegative.
+  bool is_exact = true;      // If not, some further test is left out.
 };
 
-// The bytes from the least of `starts` up to the greatest of `ends`, counted from an object.
+// The bytes from the least of `starts` up to the greatest of `ends`, counted from an object, or
+// from each of its rows if it is a RowTable.
 struct Extent {
   ObjectId object = none;
   std::vector<Polynomial> starts, ends;
@@ -29,12 +31,15 @@ struct GuardTerm {
     Bounded,     // Input `subject` lies between `least` and `most`.
     Nonnegative, // `value` >= 0.
     Apart,       // `first` and `second` share no byte.
+    Distinct,    // No two rows of `first` share a byte.
   };
   Kind kind = Kind::Nonnegative;
   unsigned subject = none;
   Integer least, most;
   Polynomial value;
   Extent first, second;
+  Polynomial effort;       // For a test of rows: about how many iterations the nest has.
+  bool goes_first = false; // Later terms may load what the original does only if this one holds.
 };
 
 class Assumptions {
@@ -51,9 +56,17 @@ public:
   // Adds a term as it is. Terms are tested in the order in which they come.
   void add(GuardTerm term) { terms_.push_back(std::move(term)); }
 
+  // The terms so far go ahead of any that come later.
+  void keep_first();
+
   // A bound on VALUE over WHERE, in inputs alone. May require the signs of symbolic strides.
   std::optional<Polynomial> greatest(const Polynomial &value, const Where &where);
   std::optional<Polynomial> least(const Polynomial &value, const Where &where);
+  // Values of which the greatest is such a bound, where VALUE may be piecewise.
+  std::optional<std::vector<Polynomial>> upper_bounds(const Polynomial &value, const Where &where);
+  // What the affine VALUE is in a corner of WHERE at which it is large, and rows that are
+  // nonnegative if that corner belongs to WHERE.
+  Piece at_corner(const Polynomial &value, const Where &where) const;
 
   // Runs ATTEMPT, and forgets what it required unless it returns true.
   template <typename Attempt> bool tentatively(Attempt attempt) {
@@ -71,6 +84,10 @@ public:
   const std::vector<GuardTerm> &terms() const { return terms_; }
 
 private:
+  // Whether HOLDS does for each piece of VALUE, in the iterations that have it.
+  template <typename Test> bool each_piece(const Polynomial &value, const Where &where, Test holds);
+  Polynomial end_of(LoopId id, int sign, const Polynomial &value, const Where &where) const;
+
   Nest &nest_;
   SolverLimit &limit_;
   std::vector<GuardTerm> terms_;

@@ -16,6 +16,8 @@ bool is_inline(const Nest &nest, const Polynomial &value) {
   return (nest.arithmetic.multiplies || value.degree() <= 1) &&
          std::all_of(variables.begin(), variables.end(), [&](Variable variable) {
            const Symbol &symbol = nest.symbols[variable];
+           if (symbol.origin == Symbol::Origin::Quotient && !nest.arithmetic.divides_by_variable)
+             return false;
            return symbol.kind != Symbol::Kind::Derived ||
                   ((nest.arithmetic.division_bits || !needs_division(symbol)) &&
                    is_inline(nest, symbol.dividend));
@@ -45,7 +47,7 @@ public:
     std::vector<Variable> inputs;
     collect_inputs(value, inputs);
     for (const Variable variable : value.variables())
-      if (symbols_[variable].kind == Symbol::Kind::Derived && !fit_dividend(symbols_[variable]))
+      if (!fit_operands(nest_.symbols[variable]))
         return false;
     for (unsigned width = bits; magnitude(value) > limit; width--) {
       if (width < fewest_input_bits)
@@ -65,6 +67,8 @@ public:
     collect_inputs(value, inputs);
     for (const Variable input : inputs) {
       const Symbol &now = symbols_[input];
+      for (const Polynomial &operand : now.operands)
+        add_bounds(operand, guard);
       const Symbol &before = nest_.symbols[input];
       if ((now.least == before.least && now.most == before.most) ||
           std::count(bounded_.begin(), bounded_.end(), input))
@@ -87,6 +91,16 @@ public:
 private:
   // Bounding inputs more tightly than this would turn ordinary sizes away.
   static constexpr unsigned fewest_input_bits = 8;
+
+  bool fit_operands(const Symbol &symbol) {
+    if (symbol.kind == Symbol::Kind::Derived)
+      return fit_dividend(symbol);
+    const unsigned bits = symbol.origin == Symbol::Origin::Quotient
+                              ? nest_.arithmetic.division_bits - 3
+                              : nest_.address_bits - 4;
+    return std::all_of(symbol.operands.begin(), symbol.operands.end(),
+                       [&](const Polynomial &operand) { return fit(operand, bits); });
+  }
 
   bool fit_dividend(const Symbol &derived) {
     const unsigned bits =
@@ -136,18 +150,49 @@ std::vector<Polynomial> values_in(const GuardTerm &term) {
   return values;
 }
 
+// The bytes of the tables of pointers that TERM reads.
+std::vector<Polynomial> table_ranges_in(const Nest &nest, const GuardTerm &term) {
+  std::vector<Polynomial> values;
+  for (const Extent *extent : {&term.first, &term.second})
+    if (const RowTable *table = nest.table_of(extent->object)) {
+      values.insert(values.end(), table->firsts.begin(), table->firsts.end());
+      values.insert(values.end(), table->lasts.begin(), table->lasts.end());
+    }
+  return values;
+}
+
+// A term that loops over an array comes last: it costs most, and the original reads all of that
+// array only if the loops' bounds are right and no check ends them.
+std::vector<GuardTerm> in_safe_order(const Nest &nest, std::vector<GuardTerm> terms) {
+  const auto rest = std::stable_partition(terms.begin(), terms.end(),
+                                          [](const GuardTerm &term) { return term.goes_first; });
+  std::stable_partition(rest, terms.end(), [&](const GuardTerm &term) {
+    return table_ranges_in(nest, term).empty() && !scans_values(nest, term);
+  });
+  return terms;
+}
+
 // An index or an address may wrap, but a quotient in it needs its dividend exactly.
 std::vector<Polynomial> quotients_in_statements(const Nest &nest) {
   std::vector<Polynomial> quotients;
   for (const Statement &statement : nest.statements)
     for (const Polynomial *value : {&statement.index, &statement.access.offset})
       for (const Variable variable : value->variables())
-        if (nest.symbols[variable].kind == Symbol::Kind::Derived)
+        if (nest.symbols[variable].kind == Symbol::Kind::Derived ||
+            nest.symbols[variable].origin == Symbol::Origin::Quotient)
           quotients.push_back(Polynomial::variable(variable));
   return quotients;
 }
 
 } // namespace
+
+bool scans_values(const Nest &nest, const GuardTerm &term) {
+  for (const Polynomial &value : values_in(term))
+    for (const Variable variable : value.variables())
+      if (nest.symbols[variable].origin == Symbol::Origin::Scan)
+        return true;
+  return false;
+}
 
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
                                                   const std::vector<GuardTerm> &terms,
@@ -168,7 +213,10 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
   bool fits = true;
   for (const GuardTerm &term : terms)
     for (const Polynomial &value : values_in(term))
-      fits &= ranges.fit(value, guard_value_bits(nest) - (term.kind == GuardTerm::Kind::Apart));
+      fits &= ranges.fit(value, guard_value_bits(nest) - (term.first.object != none));
+  for (const GuardTerm &term : terms)
+    for (const Polynomial &value : table_ranges_in(nest, term))
+      fits &= ranges.fit(value, loop_bits);
   for (const Polynomial &value : quotients_in_statements(nest))
     fits &= ranges.fit(value, guard_value_bits(nest));
   for (const Affine &row : loop_rows)
@@ -178,7 +226,9 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
                    "its bounds and offsets are too large to check without overflow"};
 
   std::vector<GuardTerm> guard;
-  for (const GuardTerm &term : terms) {
+  for (const GuardTerm &term : in_safe_order(nest, terms)) {
+    for (const Polynomial &value : table_ranges_in(nest, term))
+      ranges.add_bounds(value, guard);
     for (const Polynomial &value : values_in(term))
       ranges.add_bounds(value, guard);
     if (term.kind != GuardTerm::Kind::Nonnegative ||

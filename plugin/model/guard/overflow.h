@@ -14,8 +14,11 @@ namespace cleave {
 // Apart from its constant, no part of a term exceeds 2 to this power.
 inline unsigned guard_value_bits(const Nest &nest) { return nest.arithmetic.bits - 3; }
 
-// TERMS in their order, with the bounds that they need and without those that the bounds imply.
-// The bounds also keep each of LOOP_ROWS well within an address-sized integer.
+// Whether TERM needs the extremes of an Element.
+bool scans_values(const Nest &nest, const GuardTerm &term);
+
+// TERMS in an order that is safe, with the bounds that they need and without those that the bounds
+// imply. The bounds also keep each of LOOP_ROWS well within an address-sized integer.
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
                                                   const std::vector<GuardTerm> &terms,
                                                   const std::vector<Affine> &loop_rows);

@@ -162,6 +162,8 @@ private:
 
   Ports vector_ports(StatementId id, bool is_masked) const {
     const Statement &it = statement(id);
+    if (it.kind == Kind::Call)
+      return call_ports(id, is_masked);
     if (it.accesses_memory())
       return access_ports(id, is_masked);
     const Work &work = it.work;
@@ -213,6 +215,15 @@ private:
     ports.arithmetic = parts(size) * (pieces - 1);
     ports.shuffles =
         parts(size) * std::log2(static_cast<double>(turned_bytes) / static_cast<double>(size));
+    return ports;
+  }
+
+  // Under a mask, the lanes are looked at only if one of them calls.
+  Ports call_ports(StatementId id, bool is_masked) const {
+    Ports ports;
+    ports.add(lane_by_lane(id, is_masked, 2),
+              is_masked ? std::min(1.0, context_.share(id) * lanes()) : 1);
+    ports.arithmetic += is_masked ? lanes() : 0;
     return ports;
   }
 

@@ -65,7 +65,7 @@ public:
     for (unsigned dimension = 1; dimension < strides->size(); dimension++)
       if (!require_rows(all, *strides, dimension))
         return false;
-    return record(all);
+    return set_subscripts(nest_, accesses_, all);
   }
 
 private:
@@ -194,35 +194,6 @@ private:
     return true;
   }
 
-  // Stores the subscripts, the last in the largest unit that all sizes and offsets share.
-  bool record(const std::vector<Subscripts> &all) {
-    const Integer origin = all[0].back().constant();
-    Integer unit = 0;
-    std::vector<std::vector<Affine>> affine(all.size());
-    for (unsigned i = 0; i < all.size(); i++) {
-      for (const Polynomial &subscript : all[i]) {
-        const std::optional<Affine> linear = nest_.linearise(subscript);
-        if (!linear)
-          return false;
-        affine[i].push_back(*linear);
-      }
-      unit = gcd(unit, nest_.statements[accesses_[i]].access.size);
-      unit = gcd(unit, affine[i].back().constant() - origin);
-      for (const auto &term : affine[i].back().terms())
-        unit = gcd(unit, term.coefficient);
-    }
-    for (unsigned i = 0; i < all.size(); i++) {
-      Affine scaled = floor_div(affine[i].back().constant(), unit);
-      for (const auto &term : affine[i].back().terms())
-        scaled += Affine::variable(term.variable, floor_div(term.coefficient, unit));
-      affine[i].back() = scaled;
-      Access &access = nest_.statements[accesses_[i]].access;
-      access.subscripts = affine[i];
-      access.extent = floor_div(access.size, unit);
-    }
-    return true;
-  }
-
   Nest &nest_;
   Assumptions &assumptions_;
   const std::vector<StatementId> &accesses_;
@@ -231,6 +202,35 @@ private:
 };
 
 } // namespace
+
+bool set_subscripts(Nest &nest, const std::vector<StatementId> &accesses,
+                    const std::vector<Subscripts> &all) {
+  const Integer origin = all[0].back().constant();
+  Integer unit = 0;
+  std::vector<std::vector<Affine>> affine(all.size());
+  for (unsigned i = 0; i < all.size(); i++) {
+    for (const Polynomial &subscript : all[i]) {
+      const std::optional<Affine> linear = nest.linearise(subscript);
+      if (!linear)
+        return false;
+      affine[i].push_back(*linear);
+    }
+    unit = gcd(unit, nest.statements[accesses[i]].access.size);
+    unit = gcd(unit, affine[i].back().constant() - origin);
+    for (const auto &term : affine[i].back().terms())
+      unit = gcd(unit, term.coefficient);
+  }
+  for (unsigned i = 0; i < all.size(); i++) {
+    Affine scaled = floor_div(affine[i].back().constant(), unit);
+    for (const auto &term : affine[i].back().terms())
+      scaled += Affine::variable(term.variable, floor_div(term.coefficient, unit));
+    affine[i].back() = scaled;
+    Access &access = nest.statements[accesses[i]].access;
+    access.subscripts = affine[i];
+    access.extent = floor_div(access.size, unit);
+  }
+  return true;
+}
 
 void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses) {
   Delineariser delineariser(nest, assumptions, accesses);

@@ -16,6 +16,11 @@ namespace cleave {
 // the lists stay empty, which says that any two instances may meet.
 void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses);
 
+// Gives each of ACCESSES its list in ALL, whose last member counts bytes, with that in the largest
+// unit that all sizes and offsets share. Changes nothing, and returns false, unless all are affine.
+bool set_subscripts(Nest &nest, const std::vector<StatementId> &accesses,
+                    const std::vector<std::vector<Polynomial>> &all);
+
 // Adds VALUE to BOUNDS, a list whose greatest (SIGN 1) or least (SIGN -1) member is what counts.
 void add_bound(std::vector<Polynomial> &bounds, const Polynomial &value, int sign);
 

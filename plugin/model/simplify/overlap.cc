@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "model/simplify/delinearise.h"
 #include "model/describe.h"
@@ -14,14 +15,27 @@ using Accesses = std::vector<StatementId>;
 class Resolver {
 public:
   Resolver(Nest &nest, Assumptions &assumptions) : nest_(nest), assumptions_(assumptions) {
-    for (StatementId id = 0; id < nest.statements.size(); id++)
-      if (nest.statements[id].accesses_memory() && access(id).affine())
+    for (const StatementId id : nest.statement_ids()) {
+      if (!nest.statements[id].accesses_memory())
+        continue;
+      if (access(id).preloaded && (access(id).reach || nest.statements[id].writes()))
+        alone_.push_back(id);
+      else if (access(id).affine())
         (access(id).preloaded ? preloads_ : objects_)[access(id).object].push_back(id);
+      else if (access(id).reach)
+        bounded_.push_back(id);
+    }
   }
 
   void compare_by_subscripts() {
     for (const auto &[object, accesses] : objects_) {
-      if (!conflict(accesses, accesses) || !require_exact_offsets(accesses))
+      if (!conflict(accesses, accesses))
+        continue;
+      if (const RowTable *table = nest_.table_of(object)) {
+        assumptions_.tentatively([&, &all = accesses] { return subscript_rows(*table, all); });
+        continue;
+      }
+      if (!require_exact_offsets(accesses))
         continue;
       delinearise(nest_, assumptions_, accesses);
       if (access(accesses[0]).subscripts.size() == 1)
@@ -36,35 +50,46 @@ public:
   }
 
   // Only where a load would otherwise wait for a store: a table may be shorter than its index
-  // allows, and then the test can fail for no reason.
+  // allows, and then the test can fail for no reason. A scatter stays scalar whatever is known of
+  // it, which does not repay a scan of its index.
   void separate_tables() {
-    for (StatementId table = 0; table < nest_.statements.size(); table++)
+    for (const StatementId table : bounded_)
       for (const auto &[object, accesses] : objects_) {
         const bool writes = nest_.statements[table].writes();
-        if (access(table).reach && access(table).reach->object != object &&
+        if (access(table).reach->object != object && !(writes && is_indexed(table)) &&
             std::any_of(accesses.begin(), accesses.end(), [&](StatementId other) {
               return nest_.statements[other].writes() != writes &&
                      (writes ? nest_.may_conflict(table, other) : nest_.may_conflict(other, table));
             }))
-          separate({table}, accesses);
+          separate_bounded(table, accesses);
       }
   }
 
   MaybeRefusal protect_preloads() {
     for (const auto &[base, loads] : preloads_)
-      for (const auto &[object, accesses] : objects_) {
-        Accesses stores;
-        std::copy_if(accesses.begin(), accesses.end(), std::back_inserter(stores),
-                     [&](StatementId id) { return nest_.statements[id].writes(); });
-        separate(loads, stores);
-      }
-    for (StatementId load = 0; load < nest_.statements.size(); load++)
-      for (StatementId store = 0; access(load).preloaded && store < nest_.statements.size();
-           store++)
-        if (nest_.may_conflict(store, load))
-          return Refusal{"store-may-change-bound", describe(nest_, store) + " may change " +
-                                                       describe(nest_, load) +
-                                                       ", on which its bounds or addresses depend"};
+      protect(loads);
+    for (const StatementId id : alone_)
+      protect({id});
+    for (const StatementId kept : nest_.statement_ids())
+      for (const StatementId other : nest_.statement_ids())
+        if (access(kept).preloaded && other != kept && threatens(other, kept))
+          return Refusal{"store-may-change-bound",
+                         describe(nest_, other) +
+                             (nest_.statements[other].writes() ? " may change " : " may see ") +
+                             describe(nest_, kept) + ", on which its bounds or addresses depend"};
+    return std::nullopt;
+  }
+
+  // GCC vectorizes a loop with `ivdep` in spite of such a pair. The model has no such licence, so
+  // a new version could only be slower.
+  MaybeRefusal check_ivdep() const {
+    for (const StatementId a : nest_.statement_ids())
+      for (const StatementId b : nest_.statement_ids())
+        if (const LoopId loop = nest_.statements[a].loop;
+            loop != none && nest_.loops[loop].has_ivdep && nest_.statements[b].loop == loop &&
+            nest_.may_conflict(a, b) &&
+            (access(a).subscripts.empty() || access(a).object != access(b).object))
+          return Refusal{"has-pragma", "a pragma already says how to compile it"};
     return std::nullopt;
   }
 
@@ -100,21 +125,142 @@ private:
           separate(a->second, b->second);
   }
 
+  // An offset into TABLE's rows as the byte of its pointer, and the byte within the row.
+  static std::pair<Polynomial, Polynomial> row_and_byte(const RowTable &table,
+                                                        const Polynomial &offset) {
+    return {offset.coefficient(table.pitch), offset.substituted(table.pitch, 0)};
+  }
+
+  bool subscript_rows(const RowTable &table, const Accesses &accesses) {
+    std::vector<std::vector<Polynomial>> subscripts;
+    for (const StatementId id : accesses) {
+      const auto [row, byte] = row_and_byte(table, access(id).offset);
+      subscripts.push_back({row, byte});
+    }
+    GuardTerm term;
+    term.kind = GuardTerm::Kind::Distinct;
+    const std::optional<Extent> extent = extent_of(accesses);
+    if (!extent || !set_subscripts(nest_, accesses, subscripts))
+      return false;
+    term.first = *extent;
+    term.effort = effort();
+    assumptions_.add(term);
+    return true;
+  }
+
+  // The iterations of the deepest loop, roughly.
+  Polynomial effort() {
+    LoopId deepest = first_loop;
+    for (const LoopId id : nest_.loop_ids())
+      deepest = nest_.loops[id].depth > nest_.loops[deepest].depth ? id : deepest;
+    Polynomial product = 1;
+    for (const LoopId id : nest_.chain(deepest)) {
+      const Loop &loop = nest_.loops[id];
+      const Polynomial trips = nest_.expand(loop.upper - loop.lower + Affine(1));
+      product = product * assumptions_.greatest(trips, Where{loop.parent, 0, {}}).value_or(1);
+    }
+    return product;
+  }
+
+  // The bytes that one instance of the access ID stays within.
+  Access::Reach bytes_of(StatementId id) const {
+    const Access &it = access(id);
+    if (it.reach)
+      return *it.reach;
+    const RowTable *table = nest_.table_of(it.object);
+    const Polynomial start = table ? row_and_byte(*table, it.offset).second : it.offset;
+    return {it.object, start, start + Polynomial(it.size)};
+  }
+
   std::optional<Extent> extent_of(const Accesses &accesses) {
-    if (const std::optional<Access::Reach> &reach = access(accesses[0]).reach)
-      return Extent{reach->object, {reach->start}, {reach->end}};
     Extent extent;
-    extent.object = access(accesses[0]).object;
     for (const StatementId id : accesses) {
       const Where where{nest_.statements[id].loop, 0, {}};
-      const std::optional<Polynomial> first = assumptions_.least(access(id).offset, where);
-      const std::optional<Polynomial> last = assumptions_.greatest(access(id).offset, where);
-      if (!first || !last)
+      const Access::Reach bytes = bytes_of(id);
+      const auto negated_starts = assumptions_.upper_bounds(-bytes.start, where);
+      const auto ends = assumptions_.upper_bounds(bytes.end, where);
+      if (!negated_starts || !ends)
         return std::nullopt;
-      add_bound(extent.starts, *first, -1);
-      add_bound(extent.ends, *last + Polynomial(access(id).size), 1);
+      extent.object = bytes.object;
+      for (const Polynomial &negated : *negated_starts)
+        add_bound(extent.starts, -negated, -1);
+      for (const Polynomial &end : *ends)
+        add_bound(extent.ends, end, 1);
     }
     return extent;
+  }
+
+  // Whether the reach of ID rests on a scan of its index.
+  bool is_indexed(StatementId id) const {
+    return nest_.has_symbol(access(id).reach->start, Symbol::Kind::Element);
+  }
+
+  // The loads from which the opaque access ID gets its address.
+  Accesses index_loads(StatementId id) const {
+    const Statement &it = nest_.statements[id];
+    Accesses pending(it.operands.begin() + (it.writes() ? 1 : 0), it.operands.end());
+    Accesses loads;
+    std::set<StatementId> seen;
+    while (!pending.empty()) {
+      const StatementId next = pending.back();
+      pending.pop_back();
+      if (!seen.insert(next).second)
+        continue;
+      const Statement &statement = nest_.statements[next];
+      if (statement.accesses_memory())
+        loads.push_back(next);
+      // A value that a loop hands on may have been loaded at any time.
+      if (statement.accesses_variable())
+        return {id};
+      pending.insert(pending.end(), statement.operands.begin(), statement.operands.end());
+    }
+    return loads;
+  }
+
+  // A scan tells the reach of ID only if the nest leaves its index alone. A scatter may vouch for
+  // itself: while the index is unchanged it stays within a reach that does not hold the index.
+  bool keep_index(StatementId id) {
+    for (const StatementId load : index_loads(id)) {
+      if (!access(load).affine())
+        return false;
+      for (const StatementId store : nest_.statement_ids())
+        if (nest_.may_conflict(store, load) &&
+            !((store == id || access(store).affine()) && separate({store}, {load})))
+          return false;
+    }
+    return true;
+  }
+
+  void separate_bounded(StatementId id, const Accesses &others) {
+    if (!conflict({id}, others))
+      return;
+    const auto conflicts = nest_.conflicts;
+    if (!assumptions_.tentatively(
+            [&] { return (!is_indexed(id) || keep_index(id)) && separate({id}, others); }))
+      nest_.conflicts = conflicts;
+  }
+
+  // Whether OTHER may change the preloaded access KEPT, or see that it was put off.
+  bool threatens(StatementId other, StatementId kept) const {
+    return nest_.may_conflict(other, kept) ||
+           (nest_.statements[kept].writes() && nest_.may_conflict(kept, other));
+  }
+
+  void protect(const Accesses &kept) {
+    const auto threats_among = [&](const Accesses &accesses) {
+      Accesses found;
+      std::copy_if(accesses.begin(), accesses.end(), std::back_inserter(found), [&](auto id) {
+        return std::any_of(kept.begin(), kept.end(),
+                           [&](StatementId own) { return id != own && threatens(id, own); });
+      });
+      return found;
+    };
+    for (const auto &[object, accesses] : objects_)
+      separate(kept, threats_among(accesses));
+    for (const StatementId id : threats_among(alone_))
+      separate(kept, {id});
+    for (const StatementId id : threats_among(bounded_))
+      separate_bounded(id, kept);
   }
 
   // Whether two extents of one object are known to share a byte.
@@ -125,18 +271,22 @@ private:
     return a.object == b.object && begins_before_end(a, b) && begins_before_end(b, a);
   }
 
-  void separate(const Accesses &first, const Accesses &second) {
+  // Whether FIRST and SECOND are left without a conflict.
+  bool separate(const Accesses &first, const Accesses &second) {
     if (!conflict(first, second))
-      return;
-    assumptions_.tentatively([&] {
+      return true;
+    return assumptions_.tentatively([&] {
       const std::optional<Extent> a = extent_of(first);
       const std::optional<Extent> b = extent_of(second);
-      if (!a || !b || always_overlap(*a, *b))
+      if (!a || !b || always_overlap(*a, *b) ||
+          (a->object == b->object && nest_.table_of(a->object)))
         return false;
       GuardTerm term;
       term.kind = GuardTerm::Kind::Apart;
       term.first = *a;
       term.second = *b;
+      if (nest_.table_of(a->object) && nest_.table_of(b->object))
+        term.effort = effort();
       assumptions_.add(term);
       for (const StatementId x : first)
         for (const StatementId y : second)
@@ -148,7 +298,9 @@ private:
 
   Nest &nest_;
   Assumptions &assumptions_;
-  std::map<unsigned, Accesses> objects_, preloads_; // By object.
+  std::map<ObjectId, Accesses> objects_, preloads_;
+  Accesses alone_;   // Arrays that the guard scans, and stores that are put off.
+  Accesses bounded_; // Opaque, with a reach.
 };
 
 } // namespace
@@ -160,7 +312,11 @@ MaybeRefusal resolve_overlaps(Nest &nest, Assumptions &assumptions, bool preload
     resolver.separate_objects();
     resolver.separate_tables();
   }
-  return resolver.protect_preloads();
+  if (MaybeRefusal refusal = resolver.protect_preloads())
+    return refusal;
+  for (Statement &statement : nest.statements)
+    statement.access.preloaded = false;
+  return preloads_only ? std::nullopt : resolver.check_ivdep();
 }
 
 } // namespace cleave

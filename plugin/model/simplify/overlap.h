@@ -2,7 +2,8 @@
 // subscripts if they are to one object, and otherwise by a guard term that their extents are
 // disjoint. So are accesses to one object that move in step at an unknown distance, like a[i] and
 // a[i + k], for which subscripts could only say "any direction". An opaque access is tested too if
-// its reach is known.
+// its reach is known. The rows of a table of pointers are one object once a term has shown that
+// they are distinct.
 #pragma once
 
 #include "model/guard/assumptions.h"

@@ -13,7 +13,8 @@ std::optional<std::vector<StatementId>> readers_of(const Nest &nest, const Depen
                                                    StatementId store) {
   const Statement &write = nest.statements[store];
   if (write.kind != Kind::Store || write.loop == none || write.predicate != none ||
-      write.access.subscripts.empty() || nest.stride(write.access, write.loop) != Integer(0))
+      nest.loops[write.loop].is_part || write.access.subscripts.empty() ||
+      nest.stride(write.access, write.loop) != Integer(0))
     return std::nullopt;
   const LoopSet outer = nest.chain_set(nest.loops[write.loop].parent);
   std::vector<StatementId> readers;
@@ -42,7 +43,8 @@ public:
         parent_(nest.loops[loop_].parent), count_(nest.statements.size()) {}
 
   void run(const std::vector<StatementId> &readers) {
-    variable_ = readers.empty() ? variable_already_holding_value() : none;
+    if (readers.empty())
+      variable_ = variable_already_holding_value();
     if (variable_ == none)
       make_variable(readers);
     const StatementId final = final_value();
@@ -55,7 +57,7 @@ public:
 private:
   StatementId value() const { return nest_.statements[store_].operands[0]; }
 
-  unsigned variable_already_holding_value() const {
+  CarriedId variable_already_holding_value() const {
     for (const Statement &statement : nest_.statements)
       if (statement.kind == Kind::Update && statement.loop == loop_ &&
           statement.operands[0] == value())
@@ -76,7 +78,7 @@ private:
     made.text = store.text;
     made.line = store.line;
     nest_.statements.push_back(made);
-    return nest_.statements.size() - 1;
+    return StatementId(nest_.statements.size() - 1);
   }
 
   void move_out(StatementId id) {
@@ -85,7 +87,7 @@ private:
   }
 
   void make_variable(const std::vector<StatementId> &readers) {
-    variable_ = nest_.variables++;
+    variable_ = CarriedId(nest_.variables++);
     if (!readers.empty()) {
       const StatementId read = add(Kind::Read, loop_, {});
       for (Statement &statement : nest_.statements) {
@@ -102,7 +104,7 @@ private:
   }
 
   StatementId final_value() {
-    for (StatementId id = 0; id < count_; id++)
+    for (const StatementId id : IdRange<StatementId>(count_))
       if (nest_.statements[id].kind == Kind::Final && nest_.statements[id].variable == variable_) {
         dropped_.push_back(id);
         after_.push_back(id);
@@ -120,14 +122,14 @@ private:
              (!before_.empty() && id == before_[0]);
     };
     StatementId first = none;
-    StatementId last = 0;
-    for (StatementId id = 0; id < count_; id++)
+    StatementId last(0);
+    for (const StatementId id : IdRange<StatementId>(count_))
       if (inside(id)) {
         first = std::min(first, id);
         last = id;
       }
     std::vector<StatementId> order;
-    for (StatementId id = 0; id < count_; id++) {
+    for (const StatementId id : IdRange<StatementId>(count_)) {
       if (id == first)
         order.insert(order.end(), before_.begin(), before_.end());
       if (!std::count(dropped_.begin(), dropped_.end(), id))
@@ -142,12 +144,12 @@ private:
   const StatementId store_;
   const LoopId loop_, parent_;
   const StatementId count_; // Statements before the promotion.
-  unsigned variable_ = none;
+  CarriedId variable_ = none;
   std::vector<StatementId> before_, after_, dropped_;
 };
 
 bool promote_one(Nest &nest, const Dependences &dependences) {
-  for (StatementId id = 0; id < nest.statements.size(); id++)
+  for (const StatementId id : nest.statement_ids())
     if (const auto readers = readers_of(nest, dependences, id)) {
       Promotion(nest, id).run(*readers);
       return true;

@@ -5,8 +5,8 @@ namespace {
 
 using Kind = Statement::Kind;
 
-StatementId find(const Nest &nest, unsigned variable, Kind kind) {
-  for (StatementId id = 0; id < nest.statements.size(); id++)
+StatementId find(const Nest &nest, CarriedId variable, Kind kind) {
+  for (const StatementId id : nest.statement_ids())
     if (nest.statements[id].kind == kind && nest.statements[id].variable == variable)
       return id;
   return none;
@@ -20,14 +20,14 @@ bool still_in_memory(const Nest &nest, StatementId access, StatementId assignmen
   if (!it.accesses_memory() || !it.access.affine() || it.loop != later.loop ||
       later.operands.empty() || later.operands[0] != (it.writes() ? it.operands[0] : access))
     return false;
-  for (StatementId between = access + 1; between < assignment; between++)
-    if (nest.statements[between].kind == Kind::Store && nest.may_conflict(access, between))
+  for (const StatementId between : IdRange<StatementId>(access + 1, assignment))
+    if (nest.statements[between].writes() && nest.may_conflict(access, between))
       return false;
   return true;
 }
 
 // A new access number with the conflicts of both A and B.
-unsigned combine_conflicts(Nest &nest, unsigned a, unsigned b) {
+AccessId combine_conflicts(Nest &nest, AccessId a, AccessId b) {
   std::vector<bool> row;
   for (unsigned other = 0; other < nest.conflicts.size(); other++)
     row.push_back(nest.conflicts[a][other] || nest.conflicts[b][other] || other == b);
@@ -36,7 +36,7 @@ unsigned combine_conflicts(Nest &nest, unsigned a, unsigned b) {
     nest.conflicts[other].push_back(nest.conflicts[other][a] || nest.conflicts[other][b] ||
                                     other == b);
   nest.conflicts.push_back(row);
-  return nest.conflicts.size() - 1;
+  return AccessId(nest.conflicts.size() - 1);
 }
 
 // Whether LOAD may take the place of FIRST without claiming more of its bytes. After a memcpy they
@@ -48,20 +48,20 @@ bool claims_no_more(const Access &load, const Access &first) {
 
 // READ as a load of what the iteration before loaded, if the first value is from there too, and
 // the number of the access that had that first value.
-std::optional<std::pair<Statement, unsigned>> as_load(const Nest &nest, const Statement &read) {
+std::optional<std::pair<Statement, AccessId>> as_load(const Nest &nest, const Statement &read) {
   const Loop &loop = nest.loops[read.loop];
   const StatementId init = find(nest, read.variable, Kind::Init);
   const StatementId update = find(nest, read.variable, Kind::Update);
   const StatementId next = nest.statements[update].operands[0];
   Statement load = nest.statements[next];
   if (load.kind != Kind::Load || !still_in_memory(nest, next, update) || loop.gate != none ||
-      (load.predicate != none && load.predicate != loop.continues))
+      !loop.limits.empty() || (load.predicate != none && load.predicate != loop.continues))
     return std::nullopt;
   load.predicate = none;
   load.work.frequency = 1;
   load.access.offset -= load.access.offset.coefficient(loop.counter);
   const Polynomial start = load.access.offset.substituted(loop.counter, nest.expand(loop.lower));
-  for (StatementId id = 0; id < init; id++) {
+  for (const StatementId id : IdRange<StatementId>(init)) {
     const Statement &first = nest.statements[id];
     if (still_in_memory(nest, id, init) && first.access.object == load.access.object &&
         first.access.offset == start && claims_no_more(load.access, first.access) &&

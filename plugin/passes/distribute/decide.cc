@@ -10,6 +10,7 @@
 #include "model/simplify/overlap.h"
 #include "model/simplify/promote.h"
 #include "model/simplify/reload.h"
+#include "model/simplify/unit_stride.h"
 #include "passes/distribute/weight.h"
 
 namespace cleave {
@@ -24,14 +25,18 @@ template <typename... Parts> void show(const Nest &nest, const Parts &...parts) 
 
 class Decider {
 public:
-  Decider(Decision &decision, const LiftOptions &options, const StackRoom &stack)
+  Decider(Decision &decision, const LiftOptions &options, const Variant &variant,
+          const StackRoom &stack)
       : decision_(decision), lifted_(decision.lifted), nest_(lifted_.nest), options_(options),
-        stack_(stack) {}
+        variant_(variant), stack_(stack) {}
 
   MaybeRefusal run() {
     if (MaybeRefusal refusal = lift(lifted_, options_))
       return refusal;
+    if (decision_.keeps_checks() && lifted_.removed_checks.empty())
+      return Refusal{"check-depends-on-data", "all its checks depend on data"};
     const bool reloaded = reload_carried_elements(nest_);
+    const bool reshaped = options_.reorder && reshape();
     if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return refusal;
     lifted_.assumptions.publish();
@@ -47,7 +52,8 @@ public:
     if (lifted_.solver.reached())
       return Refusal{"past-limit", ""};
 
-    if (MaybeRefusal refusal = plan(dependences, reloaded))
+    if (MaybeRefusal refusal =
+            plan(dependences, reloaded || reshaped || lifted_.cursors || bounds_a_gather()))
       return refusal;
     show(nest_, decision_.layout());
 
@@ -58,13 +64,29 @@ public:
   }
 
 private:
+  // Returns whether the model has changed.
+  bool reshape() {
+    if (variant_.unit_strides && !lifted_.peeled)
+      decision_.assumes_unit_strides = assume_unit_strides(nest_, lifted_.assumptions);
+    if (variant_.borders)
+      decision_.borders = separate_borders(nest_, lifted_.assumptions);
+    return decision_.assumes_unit_strides || decision_.borders.any();
+  }
+
+  // GCC's own tests for overlap cannot.
+  bool bounds_a_gather() const {
+    const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
+    return std::any_of(terms.begin(), terms.end(),
+                       [&](const GuardTerm &it) { return scans_values(nest_, it); });
+  }
+
   unsigned overlap_checks() const {
     const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
     return std::count_if(terms.begin(), terms.end(),
                          [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Apart; });
   }
 
-  MaybeRefusal plan(const Dependences &dependences, bool reloaded) {
+  MaybeRefusal plan(const Dependences &dependences, bool simplified) {
     std::string log;
     PlanOptions options;
     options.buffer_bytes = stack_.buffer_bytes;
@@ -73,7 +95,7 @@ private:
     options.force = forced();
     options.seed = force_seed();
     options.keep_order = !options_.reorder;
-    options.simplified = lifted_.region.checks || lifted_.peeled || reloaded;
+    options.simplified = lifted_.region.checks || lifted_.peeled || simplified;
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
     options.runs = Weights::runs(lifted_.region.root);
@@ -180,13 +202,15 @@ private:
   Lifted &lifted_;
   Nest &nest_;
   const LiftOptions &options_;
+  Variant variant_;
   StackRoom stack_;
 };
 
 } // namespace
 
-MaybeRefusal decide(Decision &decision, const LiftOptions &options, const StackRoom &stack) {
-  MaybeRefusal refusal = Decider(decision, options, stack).run();
+MaybeRefusal decide(Decision &decision, const LiftOptions &options, const Variant &variant,
+                    const StackRoom &stack) {
+  MaybeRefusal refusal = Decider(decision, options, variant, stack).run();
   if (!decision.lifted.solver.reached())
     return refusal;
   // The dependences are mostly guesses by now.

@@ -6,18 +6,28 @@
 #include "analysis/lift/lift.h"
 #include "model/plan/planner.h"
 #include "model/schedule/loop_facts.h"
+#include "model/simplify/borders.h"
 #include "passes/distribute/stack.h"
 
 namespace cleave {
+
+// Which to try of the rewrites that may help or harm; see versions.h.
+struct Variant {
+  bool unit_strides = false;
+  bool borders = false;
+};
 
 // All that it takes to generate a new version. Parts of it point into others, so it never moves.
 struct Decision {
   Decision(class loop *root, SolverLimit::Steps solver_steps) : lifted(root, solver_steps) {}
 
   const Layout &layout() const { return *plan.sketch.layout; }
+  bool keeps_checks() const { return lifted.removed_checks.size() < lifted.region.checks; }
 
   Lifted lifted;
-  double share = 1, dilution = 1;                       // Of its function's work: see weight.h.
+  double share = 1, dilution = 1; // Of its function's work: see weight.h.
+  bool assumes_unit_strides = false;
+  BorderChanges borders;
   std::optional<Dependences> dependences; // Absent if the nest was refused before they were found.
   Plan plan;
   std::vector<GuardTerm> guard;
@@ -26,6 +36,7 @@ struct Decision {
 };
 
 // Fills in DECISION, which knows its outermost loop, or as much of it as led to the refusal.
-MaybeRefusal decide(Decision &decision, const LiftOptions &options, const StackRoom &stack);
+MaybeRefusal decide(Decision &decision, const LiftOptions &options, const Variant &variant,
+                    const StackRoom &stack);
 
 } // namespace cleave

@@ -18,6 +18,7 @@
 
 #include "emit/generate.h"
 #include "emit/overread.h"
+#include "emit/unchecked_copy.h"
 #include "gcc/bisection.h"
 #include "gcc/options.h"
 #include "gcc/pass_timer.h"
@@ -26,6 +27,7 @@
 #include "model/plan/explain.h"
 #include "passes/distribute/pass.h"
 #include "passes/distribute/settle.h"
+#include "passes/distribute/versions.h"
 #include "passes/distribute/weight.h"
 
 namespace cleave {
@@ -33,7 +35,8 @@ namespace {
 
 // What rules out a new version of LOOP whatever it holds, in a function with LOOP_COUNT loops.
 MaybeRefusal unsuitable(class loop *loop, std::size_t loop_count) {
-  if ((flag_sanitize & ~SANITIZE_LEAK) || flag_sanitize_coverage || profile_arc_flag)
+  constexpr unsigned checks = SANITIZE_UNDEFINED | SANITIZE_UNDEFINED_NONDEFAULT;
+  if ((flag_sanitize & ~(SANITIZE_LEAK | checks)) || flag_sanitize_coverage || profile_arc_flag)
     return Refusal{"instrumented",
                    "it is instrumented, and the order of its checks or counters is the report"};
   // GCC's own passes take more than linear time in the number of loops, and each version adds some.
@@ -87,25 +90,25 @@ public:
       : options_{pass_enabled(Pass::Fold, fn), pass_enabled(Pass::Distribute, fn)},
         loop_count_(loops_of(fn, 0).size()), stack_(stack_room(fn)), weights_(fn) {}
 
-  // Each nest gets STEPS of the solver.
-  void decide_inside(class loop *parent, unsigned long steps) {
+  // Each nest gets STEPS of the solver. Without MAY_COPY, a decision already rests on its blocks.
+  void decide_inside(class loop *parent, unsigned long steps, bool may_copy = true) {
     for (class loop *loop : loops_inside(parent)) {
       if (dump_file)
         fprintf(dump_file, "\nLoop %d\n", loop->num);
-      auto decision =
-          std::make_unique<Decision>(loop, SolverLimit::Steps{limit_of(Limit::SolverSteps), steps});
-      const MaybeRefusal refusal = take_up(loop, *decision);
-      if (!refusal) {
-        Report report(counted_location(location_of(loop).get_location_t(), hottest_count(loop)),
-                      *decision);
-        outcomes_.push_back({std::move(report), std::move(decision), {}});
+      Versions made = take_up(loop, {limit_of(Limit::SolverSteps), steps}, may_copy);
+      const bool has_unit_version = made.unit_stride != nullptr;
+      if (has_unit_version)
+        accept(loop, std::move(made.unit_stride));
+      if (!made.refusal) {
+        accept(loop, std::move(made.general));
         continue;
       }
-      note_refusal(loop, *decision, *refusal);
+      if (!has_unit_version)
+        note_refusal(loop, *made.general, *made.refusal);
       // The loops inside ask many of the same questions again, so the whole nest stays within a
       // bound.
-      const bool ran_out = decision->lifted.solver.reached();
-      decide_inside(loop, ran_out ? steps / 2 : steps);
+      const bool ran_out = made.general->lifted.solver.reached();
+      decide_inside(loop, ran_out ? steps / 2 : steps, may_copy && !has_unit_version);
     }
   }
 
@@ -118,11 +121,16 @@ public:
             {"irregular-control-flow", "its first iterations could not be copied"});
         it.decision = nullptr;
       }
+    for (Outcome &it : outcomes_)
+      if (it.decision && it.decision->keeps_checks())
+        make_copy(it);
     const unsigned first_new_loop = number_of_loops(cfun);
     bool has_changed = false;
     for (Outcome &it : outcomes_) {
       has_changed |= it.decision != nullptr;
-      if (it.decision)
+      if (it.choice)
+        emit_copy(*it.decision, it.choice, it.report);
+      else if (it.decision)
         emit(*it.decision, it.report);
       else if (it.original)
         settle_later({it.report, {}, it.original});
@@ -141,6 +149,7 @@ private:
     Report report;
     std::unique_ptr<Decision> decision; // Null if the loop is left alone.
     std::optional<int> original;        // Its number, if it is left to GCC's vectorizer.
+    gcond *choice = nullptr;            // Ahead of a copy that keeps some checks.
   };
 
   static dump_user_location_t location_of(class loop *loop) {
@@ -149,16 +158,24 @@ private:
                                              : find_loop_location(loop);
   }
 
-  MaybeRefusal take_up(class loop *loop, Decision &decision) const {
+  Versions take_up(class loop *loop, SolverLimit::Steps steps, bool may_copy) const {
     if (MaybeRefusal refusal = unsuitable(loop, loop_count_))
-      return refusal;
-    decision.share = weights_.share(loop);
-    decision.dilution = weights_.dilution(loop);
-    if (MaybeRefusal refusal = decide(decision, options_, stack_))
-      return refusal;
-    if (!claim_transformation())
-      return Refusal{"transformation-limit", "the number of transformations has reached 'limit'"};
-    return std::nullopt;
+      return {nullptr, std::make_unique<Decision>(loop, steps), refusal};
+    LiftOptions options = options_;
+    options.may_copy = may_copy;
+    Versions made = decide_versions(loop, weights_, steps, options, stack_);
+    if (made.unit_stride && !claim_transformation())
+      made.unit_stride = nullptr;
+    if (!made.refusal && !claim_transformation())
+      made.refusal =
+          Refusal{"transformation-limit", "the number of transformations has reached 'limit'"};
+    return made;
+  }
+
+  void accept(class loop *loop, std::unique_ptr<Decision> decision) {
+    Report report(counted_location(location_of(loop).get_location_t(), hottest_count(loop)),
+                  *decision);
+    outcomes_.push_back({std::move(report), std::move(decision), {}});
   }
 
   void note_refusal(class loop *loop, const Decision &decision, const Refusal &refusal) {
@@ -168,6 +185,20 @@ private:
     report.set_refusal(refusal);
     outcomes_.push_back({std::move(report), nullptr,
                          counts_on_vectorizer(refusal) ? std::optional(loop->num) : std::nullopt});
+  }
+
+  static void make_copy(Outcome &outcome) {
+    outcome.choice = copy_without_checks(outcome.decision->lifted);
+    if (outcome.choice)
+      return;
+    outcome.report.set_refusal({"irregular-control-flow", "its control flow is irregular"});
+    outcome.decision = nullptr;
+  }
+
+  static void emit_copy(const Decision &decision, gcond *choice, Report &report) {
+    guard_copy(decision.lifted, decision.guard, choice);
+    report.set_change(decision, {});
+    report.publish();
   }
 
   void emit(const Decision &decision, Report &report) const {

@@ -13,11 +13,27 @@ constexpr unsigned long modest_stack = 256;
 std::vector<Phrase> phrases_of(const Decision &decision) {
   const Lifted &lifted = decision.lifted;
   std::vector<Phrase> phrases = describe_changes(lifted.nest, decision.plan.sketch);
+  if (decision.borders.split)
+    phrases.insert(phrases.begin(), {"borders-split", "split off the borders of " +
+                                                          counted(decision.borders.split, "loop")});
+  if (decision.borders.narrowed)
+    phrases.insert(phrases.begin(), {"narrowed", "made tests into the bounds of " +
+                                                     counted(decision.borders.narrowed, "loop")});
+  if (lifted.cursors)
+    phrases.insert(phrases.begin(),
+                   {"cursor", "took " + counted(lifted.cursors, "counter") + " out of memory"});
+  if (decision.assumes_unit_strides)
+    phrases.insert(phrases.begin(), {"unit-stride", "made a version for a stride of 1"});
   if (lifted.peeled)
     phrases.insert(phrases.begin(), {"peeled", "peeled " + counted(lifted.peeled, "iteration")});
   if (lifted.region.checks)
     phrases.insert(phrases.begin(),
-                   {"unchecked", "removed " + counted(lifted.region.checks, "check")});
+                   {"unchecked", "removed " + counted(lifted.removed_checks.size(), "check")});
+  if (decision.keeps_checks())
+    phrases.push_back({"checks-partly-kept",
+                       "kept " +
+                           counted(lifted.region.checks - lifted.removed_checks.size(), "check") +
+                           " on data"});
   if (phrases.empty())
     phrases.push_back({"versioned", "versioned for the vectorizer"});
   if (!decision.guard.empty())

@@ -6,18 +6,22 @@ from ..case import Dialect, Generator
 from . import (
     addresses,
     aliasing,
+    borders,
     fortran,
     fused,
     guarded,
     hardened,
     idioms,
     lanes,
+    library_calls,
     loops,
     moving_bounds,
     nests,
     relations,
     reused_storage,
+    sanitized,
     small_arrays,
+    tables,
     vectors,
 )
 
@@ -25,6 +29,7 @@ C = Dialect("kernel.c")
 FUSED_C = Dialect("kernel.c", fused=True)
 VECTOR_C = Dialect("kernel.c", for_vectors=True)
 CXX = Dialect("kernel.cc", prelude=vectors.PRELUDE, libraries=("-lstdc++",))
+SANITIZED_C = Dialect("kernel.c", prelude=sanitized.PRELUDE, flags=sanitized.FLAGS)
 FORTRAN = Dialect("kernel.f90", libraries=("-lgfortran",))
 
 
@@ -72,6 +77,12 @@ AIMED = {
     "sanitizer_reports": Entry(hardened.generate_reporting, 1, hardened.REPORTING),
     "trapv": Entry(hardened.generate_trapping, 1, hardened.TRAPPING),
     "fortified": Entry(hardened.generate_fortified, 1, hardened.FORTIFIED),
+    "border": Entry(borders.generate, 4),
+    "row_table": Entry(tables.generate_rows, 2),
+    "gather": Entry(tables.generate_gather, 1),
+    "cursor": Entry(tables.generate_cursor, 1),
+    "library_call": Entry(library_calls.generate, 2),
+    "sanitized": Entry(sanitized.generate, 2, SANITIZED_C),
     "lanes": Entry(lanes.generate, 6, VECTOR_C),
 }
 GENERATORS = USUAL | SMALL | AIMED

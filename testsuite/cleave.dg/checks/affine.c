@@ -86,7 +86,7 @@ LOOP(unsigned, fails_at_one_iteration) {
   }
 }
 
-/* The near miss: the subscript is data. */
+/* The subscript is data, which a scan can bound only if the length of its array is known. */
 LOOP(unsigned, gathered) {
   unsigned size = opaque(254 + m);
   for (int i = 0; i < n; i++) { /* { dg-missed "cleave: .*cannot be decided" } */

@@ -39,16 +39,9 @@ void with_atomic(int n, int *restrict a, int *restrict b, int *counter) {
   }
 }
 
-void with_errno(int n, double *restrict a, double *restrict b, const double *restrict c) {
-  for (int i = 1; i < n; i++) { /* { dg-missed "cleave: .*call" } */
-    a[i] = __builtin_log(b[i - 1]);
-    b[i] = __builtin_exp(c[i]);
-  }
-}
-
 /* A pure function may read either array. */
 void with_pure_call(int n, int *a, int *b) {
-  for (int i = 1; i < n; i++) { /* { dg-missed "cleave: .*call to 'peek'" } */
+  for (int i = 1; i < n; i++) { /* { dg-bogus "cleave: .*into . loops" } */
     a[i] = peek();
     b[i] = peek();
   }

@@ -1,0 +1,23 @@
+// Decides which new versions one nest gets. Each try lifts the nest afresh.
+//
+//   1. A version for strides of 1, if it has strides that are likely to be. The others follow it.
+//   2. The general version: with its borders separated, or failing that as it is.
+//   3. Failing that, if a check depends on data, a copy that keeps only such checks.
+#pragma once
+
+#include "passes/distribute/decide.h"
+#include "passes/distribute/weight.h"
+
+namespace cleave {
+
+struct Versions {
+  std::unique_ptr<Decision> unit_stride; // Null if there is none.
+  std::unique_ptr<Decision> general;     // As far as it got, if it is refused.
+  MaybeRefusal refusal;                  // Of the general one.
+};
+
+// Each try gets STEPS of the solver.
+Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
+                         LiftOptions options, const StackRoom &stack);
+
+} // namespace cleave
