@@ -32,10 +32,14 @@ bool is_certain(const Nest &nest, const Dependence &dependence) {
 }
 
 std::string describe(const Nest &nest, const Dependence &dependence) {
-  return describe(nest, dependence.sink) +
-         (is_certain(nest, dependence) ? " depends on " : " may depend on ") +
+  const bool certain = is_certain(nest, dependence);
+  // One name then stands for several pointers, as with rows, or for any of its elements.
+  const bool is_alike =
+      nest.statements[dependence.sink].text == nest.statements[dependence.source].text;
+  return describe(nest, dependence.sink) + (certain ? " depends on " : " may depend on ") +
          describe(nest, dependence.source) +
-         (dependence.carried() ? " in an earlier iteration" : "");
+         (dependence.carried() ? " in an earlier iteration" : "") +
+         (!certain && is_alike ? ", since their addresses cannot be compared" : "");
 }
 
 std::string decimal(double number) {

@@ -67,20 +67,4 @@ gcond *counting_test(const class loop *loop) {
   return last;
 }
 
-location_t user_location(location_t location) {
-  for (tree block = LOCATION_BLOCK(location);
-       block && TREE_CODE(block) == BLOCK && in_system_header_at(location);
-       block = BLOCK_SUPERCONTEXT(block))
-    if (inlined_function_outer_scope_p(block))
-      location = BLOCK_SOURCE_LOCATION(block);
-  return location;
-}
-
-int line_of(location_t location) { return LOCATION_LINE(user_location(location)); }
-
-std::string at_line(const gimple *stmt) {
-  const int line = line_of(gimple_location(stmt));
-  return line ? " at line " + std::to_string(line) : "";
-}
-
 } // namespace cleave

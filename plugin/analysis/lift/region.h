@@ -8,6 +8,7 @@
 
 #include "gcc/gcc.h"
 
+#include "analysis/lift/places.h"
 #include "gcc/blocks.h"
 #include "model/nest.h"
 #include "model/result.h"
@@ -113,12 +114,5 @@ struct Region {
 gcond *counting_test(const class loop *loop);
 // Whether EXIT leads straight to a call that does not return.
 bool fails(edge exit);
-
-// LOCATION, or that of the user's call from which library code was inlined there.
-location_t user_location(location_t location);
-// Its line.
-int line_of(location_t location);
-// " at line 7", or nothing if STMT has no line.
-std::string at_line(const gimple *stmt);
 
 } // namespace cleave

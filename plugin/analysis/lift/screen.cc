@@ -69,6 +69,10 @@ MaybeRefusal screen_callee(const gcall *call, tree callee) {
 }
 
 MaybeRefusal screen_call(const gcall *call) {
+  if (gimple_call_builtin_p(call, BUILT_IN_STACK_SAVE) ||
+      gimple_call_builtin_p(call, BUILT_IN_STACK_RESTORE) ||
+      gimple_call_builtin_p(call, BUILT_IN_ALLOCA_WITH_ALIGN))
+    return Refusal{"variable-length-array", "it declares an array of variable length"};
   tree callee = gimple_call_fndecl(call);
   const int flags = gimple_call_flags(call);
   bool plain = (flags & ECF_CONST) && !(flags & (ECF_LOOPING_CONST_OR_PURE | ECF_NORETURN)) &&

@@ -153,9 +153,7 @@ private:
   };
 
   static dump_user_location_t location_of(class loop *loop) {
-    const gcond *test = counting_test(loop);
-    return test && gimple_has_location(test) ? dump_user_location_t(test)
-                                             : find_loop_location(loop);
+    return counted_location(loop_place(loop), loop->header->count);
   }
 
   Versions take_up(class loop *loop, SolverLimit::Steps steps, bool may_copy) const {

@@ -1,0 +1,84 @@
+#include "analysis/lift/places.h"
+
+#include "analysis/lift/region.h"
+#include "gcc/remarks.h"
+
+namespace cleave {
+namespace {
+
+// The body of the innermost inlined call that holds the scope BLOCK, or null.
+tree inlined_body(tree block) {
+  for (; block && TREE_CODE(block) == BLOCK; block = BLOCK_SUPERCONTEXT(block))
+    if (inlined_function_outer_scope_p(block))
+      return block;
+  return NULL_TREE;
+}
+
+tree caller_of(tree body) { return inlined_body(BLOCK_SUPERCONTEXT(body)); }
+
+location_t call_of(tree body) {
+  return set_block(BLOCK_SOURCE_LOCATION(body), BLOCK_SUPERCONTEXT(body));
+}
+
+// Whether LOOP was written in the inlined BODY. Passes move a few statements into any loop, so the
+// majority decides.
+bool is_written_in(const class loop *loop, const_tree body) {
+  int balance = 0;
+  const std::unique_ptr<basic_block[], decltype(&free)> blocks(get_loop_body(loop), free);
+  for (unsigned i = 0; i < loop->num_nodes; i++)
+    for (auto it = gsi_start_nondebug_after_labels_bb(blocks[i]); !gsi_end_p(it);
+         gsi_next_nondebug(&it)) {
+      if (!gimple_has_location(gsi_stmt(it)))
+        continue;
+      tree own = inlined_body(gimple_block(gsi_stmt(it)));
+      while (own && own != body)
+        own = caller_of(own);
+      balance += own ? 1 : -1;
+    }
+  return balance > 0;
+}
+
+bool is_in(location_t location, const char *file) {
+  const char *own = LOCATION_FILE(location);
+  return own && file && strcmp(own, file) == 0;
+}
+
+} // namespace
+
+location_t loop_place(class loop *loop) {
+  const gcond *test = counting_test(loop);
+  location_t place = test && gimple_has_location(test) ? gimple_location(test)
+                                                       : find_loop_location(loop).get_location_t();
+  for (tree body = inlined_body(LOCATION_BLOCK(place)); body && !is_written_in(loop, body);
+       body = caller_of(body))
+    place = call_of(body);
+  return place;
+}
+
+location_t user_location(location_t location, const char *file) {
+  location_t outside_system = location;
+  for (tree body = inlined_body(LOCATION_BLOCK(location)); body && !is_in(location, file);
+       body = caller_of(body)) {
+    location = call_of(body);
+    if (in_system_header_at(outside_system))
+      outside_system = location;
+  }
+  return is_in(location, file) ? location : outside_system;
+}
+
+int line_of(location_t location) { return LOCATION_LINE(user_location(location)); }
+
+std::string at_line(const gimple *stmt) {
+  if (!remarks_wanted() || !gimple_has_location(stmt))
+    return "";
+  class loop *loop = gimple_bb(stmt)->loop_father;
+  const char *file = loop_outer(loop) ? LOCATION_FILE(loop_place(loop)) : nullptr;
+  const location_t place = user_location(gimple_location(stmt), file);
+  const std::string text = " at line " + std::to_string(LOCATION_LINE(place));
+  for (; loop_outer(loop) && LOCATION_FILE(place); loop = loop_outer(loop))
+    if (!is_in(loop_place(loop), LOCATION_FILE(place)))
+      return text + " of " + lbasename(LOCATION_FILE(place));
+  return text;
+}
+
+} // namespace cleave
