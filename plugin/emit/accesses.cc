@@ -241,14 +241,25 @@ void Accesses::sink(StepId step, const Cell &cell) {
   });
 }
 
+// Whether some store of the next unrolled copy is to the same place.
 bool Accesses::will_be_overwritten(StepId step) const {
-  const Polynomial offset = offset_of(step);
-  const std::vector<Position::Group> &groups = position_.groups();
-  return emitter_.statement(step).predicate == none &&
-         std::any_of(groups.begin(), groups.end(), [&](const Position::Group &it) {
-           return !it.in_lanes && it.copy + 1 < it.end_copy &&
-                  !offset.mentions(variable_of(emitter_.nest, it.dim));
-         });
+  const Layout &layout = emitter_.layout;
+  if (emitter_.statement(step).predicate != none)
+    return false;
+  for (const Position::Group &group : position_.groups()) {
+    if (group.in_lanes || group.copy + 1 == group.end_copy)
+      continue;
+    for (const StepId other : layout.steps(layout.block_of(step))) {
+      const Statement &it = emitter_.statement(other);
+      if (it.kind != Statement::Kind::Store ||
+          it.access.object != emitter_.statement(step).access.object)
+        continue;
+      const Polynomial offset = offset_of(other);
+      if (offset + offset.coefficient(variable_of(emitter_.nest, group.dim)) == offset_of(step))
+        return true;
+    }
+  }
+  return false;
 }
 
 void Accesses::store(StepId step, const std::vector<Value> &operands, const Value *mask) {

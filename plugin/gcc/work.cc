@@ -137,6 +137,7 @@ Machine current_machine() {
   machine.cheap_includes_remainders = cheapest_vectorizer_takes_remainders;
   machine.stock_distributes = machine.stock_vectorizes && flag_tree_loop_distribution;
   machine.stock_calls_library = flag_tree_loop_distribute_patterns;
+  machine.stock_pairs_neighbours = flag_tree_slp_vectorize && vector;
   machine.stock_interchanges = flag_loop_interchange;
   machine.most_alias_checks = param_vect_max_version_for_alias_checks;
   machine.issue_width = targetm.sched.issue_rate ? std::max(1, targetm.sched.issue_rate()) : 1;

@@ -14,12 +14,13 @@ struct Machine {
   // set, no iteration is left over.
   bool stock_vectorizes_cheaply = false;
   bool cheap_includes_remainders = false;
-  bool stock_distributes = false;   // GCC's own loop distribution is on.
-  bool stock_interchanges = false;  // So is its loop interchange.
-  bool stock_calls_library = false; // It turns loops into memset and memcpy.
-  double issue_width = 1;           // Instructions started in a cycle.
-  double store_to_load = 5;         // Cycles until a load can have what a store wrote.
-  double vector_load = 1;           // Cost of one unaligned vector load, where a scalar one is 1.
+  bool stock_distributes = false;      // GCC's own loop distribution is on.
+  bool stock_interchanges = false;     // So is its loop interchange.
+  bool stock_calls_library = false;    // It turns loops into memset and memcpy.
+  bool stock_pairs_neighbours = false; // It vectorizes straight code.
+  double issue_width = 1;              // Instructions started in a cycle.
+  double store_to_load = 5;            // Cycles until a load can have what a store wrote.
+  double vector_load = 1; // Cost of one unaligned vector load, where a scalar one is 1.
   double vector_store = 1;
   unsigned address_registers = 16;
   unsigned value_registers = 16; // For vectors and floating point; 0 if there are none.

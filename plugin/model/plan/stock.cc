@@ -7,6 +7,7 @@
 
 #include "model/plan/grouping.h"
 #include "model/plan/moves.h"
+#include "model/plan/tuning.h"
 #include "model/plan/vectorizer.h"
 
 namespace cleave {
@@ -104,10 +105,30 @@ std::optional<Nest> as_gcc_prepares_it(const Nest &nest) {
   return prepared;
 }
 
+// The nest with the work of each loop that stores to neighbouring elements shared among them, as
+// GCC's vectorizer for straight code would have it. Empty if it has no such loop.
+std::optional<Nest> with_neighbours_paired(const Nest &nest) {
+  LoopSet paired = 0;
+  for (const Statement &a : nest.statements)
+    for (const Statement &b : nest.statements)
+      if (a.kind == Kind::Store && b.kind == Kind::Store && a.loop != none && a.loop == b.loop &&
+          a.predicate == b.predicate && a.access.affine() && a.access.object == b.access.object &&
+          b.access.offset == a.access.offset + Polynomial(a.access.size))
+        paired |= only(a.loop);
+  if (!paired)
+    return std::nullopt;
+  Nest made = nest;
+  for (Statement &it : made.statements)
+    if (it.loop != none && (paired & only(it.loop)))
+      it.work.slots /= tuning::paired_speed_up;
+  return made;
+}
+
 class StockPasses {
 public:
   StockPasses(const Context &context, const std::vector<Scenario> &scenarios)
-      : context_(context), nest_(context.nest()), search_(context, terms_) {
+      : context_(context), machine_(context.machine()), nest_(context.nest()),
+        search_(context, terms_) {
     terms_.scenarios = scenarios;
     terms_.buffer_bytes = terms_.frame_bytes = terms_.effort = ULONG_MAX;
     best_ = search_.price({std::make_shared<const Layout>(source_schedule(nest_)), {}});
@@ -116,20 +137,29 @@ public:
   const Candidate &best() const { return best_; }
 
   void run(unsigned overlap_checks) {
-    for (const NodeId id : Span::inside(best_.layout(), root_node).loops(best_.layout(), false))
-      if (id < best_.layout().node_count() && best_.layout().is_innermost(id))
-        optimize(id, overlap_checks);
-  }
-
-  // A loop that only fills or copies becomes a call to the library, which is as fast as vectors.
-  void call_library(unsigned overlap_checks) {
-    const Sketch start = best_.sketch;
-    for (const NodeId id : Span::inside(*start.layout, root_node).loops(*start.layout, false))
-      if (start.layout->is_innermost(id) && only_moves(*start.layout, id, overlap_checks == 0))
-        offer(delegated(context_, best_.sketch, Span::of(*start.layout, id)));
+    const bool vectorizes = stock_vectorizes(context_, overlap_checks);
+    for (const NodeId id : Span::inside(best_.layout(), root_node).loops(best_.layout(), false)) {
+      if (id >= best_.layout().node_count() || !best_.layout().is_innermost(id))
+        continue;
+      const Sketch start = best_.sketch;
+      // A call to the library is as fast as a vector loop.
+      if (vectorizes ||
+          (machine_.stock_calls_library && only_moves(*start.layout, id, overlap_checks == 0)))
+        offer(delegated(context_, start, Span::of(*start.layout, id)));
+      distribute(start, id);
+      if (vectorizes)
+        move_outer_loop(start, id, overlap_checks);
+    }
   }
 
 private:
+  // GCC does not weigh code against time as a plan does.
+  void offer(const Sketch &sketch) {
+    if (Candidate rival = search_.price(sketch); rival && rival.cycles[0] < best_.cycles[0])
+      best_ = std::move(rival);
+  }
+
+  // Whether LOOP only fills an array or, with MAY_LOAD, copies one.
   bool only_moves(const Layout &layout, NodeId loop, bool may_load) const {
     const IdRange<StepId> steps = layout.steps(loop);
     return std::all_of(steps.begin(), steps.end(), [&](StepId step) {
@@ -141,24 +171,21 @@ private:
     });
   }
 
-  // GCC does not weigh code against time as a plan does.
-  void offer(const Sketch &sketch) {
-    if (Candidate rival = search_.price(sketch); rival && rival.cycles[0] < best_.cycles[0])
-      best_ = std::move(rival);
+  // That pass makes its own tests for overlap, and leaves the vectorizer only those within each
+  // part.
+  void distribute(const Sketch &start, NodeId inner) {
+    if (!machine_.stock_distributes || nest_.variables)
+      return;
+    const Partitions partitions(context_, *start.layout, inner);
+    if (const auto parts = partitions.edit_for(partitions.sharing_nothing());
+        parts && parts->parts.size() > 1)
+      offer(
+          delegated(context_, start.then(nest_, {inner, *parts}), Span::of(*start.layout, inner)));
   }
 
-  void optimize(NodeId inner, unsigned overlap_checks) {
-    const Sketch start = best_.sketch;
+  // Interchange, and the vectorizing of an outer loop.
+  void move_outer_loop(const Sketch &start, NodeId inner, unsigned overlap_checks) {
     const Layout &layout = *start.layout;
-    const Span own = Span::of(layout, inner);
-    offer(delegated(context_, start, own));
-    if (context_.machine().stock_distributes && !nest_.variables) {
-      const Partitions partitions(context_, layout, inner);
-      if (const auto parts = partitions.edit_for(partitions.sharing_nothing());
-          parts && parts->parts.size() > 1)
-        offer(delegated(context_, start.then(nest_, {inner, *parts}), own));
-    }
-
     const LoopId loop = origin_of(layout.node(inner).dim);
     const NodeId outer = layout.site(inner).parent;
     if (!is_simple_pair(nest_, loop))
@@ -166,13 +193,13 @@ private:
     if (gcc_interchanges(context_, loop))
       if (const Candidate swapped = sunk(search_, start, outer, 0))
         offer(delegated(context_, swapped.sketch, Span::of(layout, outer)));
-    const unsigned lanes =
-        context_.machine().lane_bytes / element_bytes(context_, layout, outer).first;
+    const unsigned lanes = machine_.lane_bytes / element_bytes(context_, layout, outer).first;
     if (lanes > 1 && gcc_vectorizes_outer(context_, loop, overlap_checks))
       offer(start.then(nest_, {outer, edit::Group{{Grouping::Mode::Lanes, 1, lanes}}}));
   }
 
   const Context &context_;
+  const Machine &machine_;
   const Nest &nest_;
   Terms terms_;
   Search search_;
@@ -193,24 +220,28 @@ bool stock_vectorizes(const Context &context, unsigned overlap_checks) {
           std::fmod(*trips, static_cast<double>(machine.vector_bytes) / sizeof(float)) == 0);
 }
 
+// A context like SOURCE for NEST, which differs from its own only in what the statements cost.
+const Context &Stock::keep(const Context &source, Nest nest) {
+  const Nest &kept = nests_.emplace_back(std::move(nest));
+  const Dependences &dependences = source.dependences(Layout(source_schedule(kept)), root_node);
+  return contexts_.emplace_back(kept, std::vector<Dependences>{dependences}, source.machine());
+}
+
 Stock::Stock(const Context &context, const std::vector<Scenario> &scenarios, bool is_scalar,
              unsigned overlap_checks) {
-  const bool optimizes = !is_scalar && stock_vectorizes(context, overlap_checks);
-  if (std::optional<Nest> prepared =
-          optimizes ? as_gcc_prepares_it(context.nest()) : std::nullopt) {
-    prepared_ = std::make_unique<const Nest>(std::move(*prepared));
-    const Dependences &dependences =
-        context.dependences(Layout(source_schedule(*prepared_)), root_node);
-    prepared_context_ = std::make_unique<const Context>(
-        *prepared_, std::vector<Dependences>{dependences}, context.machine());
-  }
-  StockPasses passes(prepared_ ? *prepared_context_ : context, scenarios);
+  std::optional<Nest> prepared = !is_scalar && stock_vectorizes(context, overlap_checks)
+                                     ? as_gcc_prepares_it(context.nest())
+                                     : std::nullopt;
+  StockPasses passes(prepared ? keep(context, std::move(*prepared)) : context, scenarios);
   source_instructions_ = passes.best().estimate->instructions();
-  if (optimizes)
+  if (!is_scalar)
     passes.run(overlap_checks);
-  else if (!is_scalar && context.machine().stock_calls_library)
-    passes.call_library(overlap_checks);
   best_ = passes.best();
+
+  if (!context.machine().stock_pairs_neighbours || !best_.sketch.changes.empty())
+    return;
+  if (std::optional<Nest> paired = with_neighbours_paired(context.nest()))
+    best_ = StockPasses(keep(context, std::move(*paired)), scenarios).best();
 }
 
 } // namespace cleave

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <list>
 
 #include "model/plan/search.h"
 
@@ -29,8 +30,11 @@ public:
   }
 
 private:
-  std::unique_ptr<const Nest> prepared_; // These two are null if GCC takes the nest as it is.
-  std::unique_ptr<const Context> prepared_context_;
+  const Context &keep(const Context &source, Nest nest);
+
+  // The nest as GCC's passes would get it. The best candidate points into these.
+  std::list<Nest> nests_;
+  std::list<Context> contexts_;
   Candidate best_;
   double source_instructions_ = 0;
 };

@@ -88,6 +88,8 @@ constexpr double loop_cycles = 5, delegated_loop_cycles = 5;
 constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width = 4;
 // GCC loads elements up to this far apart as whole vectors, and picks them out.
 constexpr long widest_interleave = 4;
+// What GCC gains by doing the work for two neighbouring elements in one vector.
+constexpr double paired_speed_up = 1.8;
 // GCC does arithmetic in the narrowest type that holds its result, which the model cannot see.
 constexpr double narrowing_discount = 0.6;
 
