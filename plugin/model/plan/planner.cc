@@ -59,6 +59,8 @@ public:
       return admitted(best);
     if (options_.worthwhile)
       return best && !is_outer_change(best) && pays(best) ? unguarded(best) : in_source_order();
+    if (std::optional<Plan> plan = for_large_sizes_only())
+      return *plan;
     return refusal(best);
   }
 
@@ -151,8 +153,12 @@ private:
   }
 
   Plan unguarded(const Candidate &candidate) const {
-    return {candidate.sketch, std::vector<unsigned>(nest_.loops.size(), 1), std::nullopt,
-            speed_up(candidate.cycles[0]), candidate.stack_bytes};
+    return {candidate.sketch,
+            std::vector<unsigned>(nest_.loops.size(), 1),
+            std::nullopt,
+            std::nullopt,
+            speed_up(candidate.cycles[0]),
+            candidate.stack_bytes};
   }
 
   Plan admitted(const Candidate &best) const {
@@ -166,6 +172,38 @@ private:
     return plan;
   }
 
+  Candidate search_large(unsigned large) const {
+    log("Candidates for large sizes:\n");
+    Terms terms = terms_;
+    for (unsigned i = 0; i < terms.scenarios.size(); i++)
+      terms.scenarios[i].weight = i == large;
+    return search_all(terms, nullptr);
+  }
+
+  // A nest that is as good as it gets in the cache may still walk memory badly.
+  std::optional<Plan> for_large_sizes_only() const {
+    const unsigned large = scenario(Scenario::Kind::Large);
+    if (large == none || nest_.loops.size() < 2 || scenario(Scenario::Kind::Rare) != none ||
+        stock_.best().estimate->share_of_misses(terms_.scenarios[large].sizes) <
+            tuning::memory_bound)
+      return std::nullopt;
+    const Candidate best = search_large(large);
+    if (!best || !is_outer_change(best) ||
+        speed_up(best.cycles[large], large) < least_for_a_version())
+      return std::nullopt;
+    Plan plan = unguarded(best);
+    plan.speed_up = speed_up(best.cycles[large], large);
+    plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
+                            .fewest_trips(terms_.scenarios[large].sizes);
+    plan.least_volume = crossover(context_, *stock_.best().estimate, *best.estimate,
+                                  tuning::least_speed_up_of_choice);
+    return plan.least_volume ? std::optional(plan) : std::nullopt;
+  }
+
+  double least_for_a_version() const {
+    return 1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness;
+  }
+
   // Gives sizes that outgrow the caches a plan of their own, or leaves them to the original.
   void provide_for_large_sizes(Plan &plan, const Candidate &best, unsigned large) const {
     const double gain = speed_up(best.cycles[large], large);
@@ -174,14 +212,9 @@ private:
         best.estimate->share_of_misses(terms_.scenarios[large].sizes) > tuning::memory_bound;
     if (!fades)
       return;
-    log("Candidates for large sizes:\n");
-    Terms terms = terms_;
-    for (unsigned i = 0; i < terms.scenarios.size(); i++)
-      terms.scenarios[i].weight = i == large;
-    const Candidate other = search_all(terms, nullptr);
+    const Candidate other = search_large(large);
     const double bar = std::min(best.cycles[large], terms_.stock_cycles[large]);
-    if (other &&
-        other.cycles[large] * (1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness) <= bar)
+    if (other && other.cycles[large] * least_for_a_version() <= bar)
       if (const std::optional<Volume> volume =
               crossover(context_, *best.estimate, *other.estimate, 1))
         if (choose(plan, *volume, best, other))
@@ -206,7 +239,8 @@ private:
   }
 
   Plan in_source_order() const {
-    return {source_, std::vector<unsigned>(nest_.loops.size(), 1), std::nullopt, 0, 0};
+    return {source_, std::vector<unsigned>(nest_.loops.size(), 1), std::nullopt, std::nullopt, 0,
+            0};
   }
 
   Result<Plan> at_random() const {

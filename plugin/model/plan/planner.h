@@ -32,9 +32,9 @@ struct PlanOptions {
 
 struct Plan {
   Sketch sketch;
-  std::vector<unsigned> fewest_trips; // By loop, for the guard.
-  std::optional<Volume> most_volume;  // Likewise.
-  double speed_up = 0;                // At the usual size; 0 if it was not estimated.
+  std::vector<unsigned> fewest_trips;              // By loop, for the guard.
+  std::optional<Volume> least_volume, most_volume; // Likewise.
+  double speed_up = 0;                             // At the usual size; 0 if it was not estimated.
   unsigned long stack_bytes = 0;
 };
 

@@ -165,14 +165,18 @@ private:
         return Refusal{"too-few-iterations",
                        "cost: it has fewer than " + counted(plan.fewest_trips[id], "iteration")};
     }
-    if (plan.most_volume) {
+    const auto excess = [&](const Volume &volume) {
       Polynomial product = 1;
-      for (const Affine &factor : plan.most_volume->factors)
+      for (const Affine &factor : volume.factors)
         product = product * nest_.expand(factor);
-      if (!assumptions.require(Polynomial(plan.most_volume->limit) - product, {}))
-        return Refusal{"no-faster-order",
-                       "cost: its data outgrow the caches, where no other order is faster"};
-    }
+      return product - Polynomial(volume.limit);
+    };
+    if (plan.least_volume && !assumptions.require(excess(*plan.least_volume), {}))
+      return Refusal{"no-faster-order",
+                     "cost: its data fit the caches, where no other order is faster"};
+    if (plan.most_volume && !assumptions.require(-excess(*plan.most_volume), {}))
+      return Refusal{"no-faster-order",
+                     "cost: its data outgrow the caches, where no other order is faster"};
     assumptions.publish();
     return std::nullopt;
   }
