@@ -33,7 +33,7 @@ class ReleasedPageTest(PageCase):
         self.press(Keys.ENTER, "/call", Keys.DOWN)
         self.assertEqual(self.texts("#matches"), ["2 of 12 remarks"])
         self.assertIn("the call to 'shape'", self.texts("#detail h2")[0])
-        self.assertIn("-fno-math-errno", self.texts(".advice code"))
+        self.assertIn("static inline", self.texts(".advice code"))
         self.search("no such thing")
         self.press(Keys.DOWN)
         self.assertEqual(self.texts("#detail"), ["No remark matches the filters."])

@@ -138,7 +138,7 @@ class StoredRecordTest(ToolCase):
     def test_refusals_are_ranked_by_hotness(self) -> None:
         text = self.report("build").stdout
         titles = ("1. A recurrence", "2. Accesses may", "3. More than one exit", "4. A call may")
-        self.assertTrue(in_order(text, *titles, "-fno-math-errno", "Hottest places"))
+        self.assertTrue(in_order(text, *titles, "static inline", "Hottest places"))
 
     def test_without_a_profile_they_are_ranked_by_number(self) -> None:
         for record in self.build.iterdir():
