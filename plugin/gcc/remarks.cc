@@ -33,8 +33,6 @@ void remark(dump_flags_t kind, const dump_user_location_t &location,
   if (is_recording())
     record_directory(location);
   dump_printf_loc(kind, completed(location), "cleave: %s\n", text.c_str());
-  if (ids.empty())
-    return;
   std::string line = "cleave-ids:";
   for (const char *id : ids)
     line.append(" ").append(id);
@@ -66,14 +64,6 @@ void remark_optimized(const dump_user_location_t &location, const std::vector<co
 
 void remark_missed(const dump_user_location_t &location, const char *id, const std::string &text) {
   remark(MSG_MISSED_OPTIMIZATION, location, {id}, text);
-}
-
-void remark_optimized(const dump_user_location_t &location, const std::string &text) {
-  remark_optimized(location, {}, text);
-}
-
-void remark_missed(const dump_user_location_t &location, const std::string &text) {
-  remark(MSG_MISSED_OPTIMIZATION, location, {}, text);
 }
 
 bool is_recording() { return flag_save_optimization_record && dump_enabled_p(); }

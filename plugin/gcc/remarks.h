@@ -24,10 +24,6 @@ void remark_optimized(const dump_user_location_t &location, const std::vector<co
 // Reports why code was left alone, in the same form.
 void remark_missed(const dump_user_location_t &location, const char *id, const std::string &text);
 
-// The same without ids, which tools then find from the wordings of release 0.1.
-void remark_optimized(const dump_user_location_t &location, const std::string &text);
-void remark_missed(const dump_user_location_t &location, const std::string &text);
-
 // Whether GCC is saving a record.
 bool is_recording();
 

@@ -177,6 +177,9 @@ Work work_of(tree_code code, tree type, tree operand) {
       has_lane_operation(code, type, code == COND_EXPR ? boolean_type_node : operand, false);
   work.may_trap =
       flag_trapping_math && code != COND_EXPR && (FLOAT_TYPE_P(type) || FLOAT_TYPE_P(operand));
+  // Helium has no way to change the width of integers that GCC 12 knows of.
+  if (CONVERT_EXPR_CODE_P(code) && lane_vector(type) && lane_vector(operand) && !imagines_vectors())
+    work.vectorizable &= work.in_lanes;
   if (code == MULT_EXPR) {
     work.latency = operation_cycles(MULT, type);
     work.contractible = may_fuse_multiply_add(type);

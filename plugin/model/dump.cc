@@ -55,7 +55,7 @@ std::string dump_extent(const Nest &nest, const Extent &extent) {
 
 std::string dump(const Nest &nest) {
   std::string out = "Model:\n";
-  for (LoopId id = 0; id < nest.loops.size(); id++) {
+  for (const LoopId id : nest.loop_ids()) {
     const Loop &loop = nest.loops[id];
     out += "  " + loop_name(id) + (loop.parent != none ? " in " + loop_name(loop.parent) : "") +
            ": " + text(nest, loop.lower) + " <= " + nest.symbols[loop.counter].name +
@@ -64,7 +64,7 @@ std::string dump(const Nest &nest) {
       out += ", " + text(nest, limit) + " >= 0";
     out += "\n";
   }
-  for (StatementId id = 0; id < nest.statements.size(); id++) {
+  for (const StatementId id : nest.statement_ids()) {
     const Statement &statement = nest.statements[id];
     out += "  " + statement_name(id) +
            (statement.loop == none ? "" : " in " + loop_name(statement.loop)) + ": " +

@@ -19,7 +19,7 @@ constexpr None none;
 template <typename Kind> class Id {
 public:
   constexpr Id(None = none) {}
-  constexpr Id(std::size_t number) : number_(static_cast<unsigned>(number)) {}
+  constexpr explicit Id(std::size_t number) : number_(static_cast<unsigned>(number)) {}
   template <typename Other> Id(Id<Other>) = delete;
 
   constexpr operator unsigned() const { return number_; }

@@ -59,7 +59,7 @@ TEST(Assumptions, ProvesGuardsOrRefuses) {
   const Polynomial n = built.input("n");
   const Polynomial size = built.input("size");
   const Polynomial i = built.loop(0, n - 1);
-  const Where everywhere{0, 0, {}};
+  const Where everywhere{first_loop, 0, {}};
   EXPECT_TRUE(built.assumptions.require(n - 1 - i, everywhere));
   EXPECT_TRUE(built.assumptions.terms().empty());
   EXPECT_FALSE(built.assumptions.require(i - 1, everywhere));

@@ -133,12 +133,12 @@ std::optional<long> Dependence::distance(unsigned depth) const {
 Dependences find_dependences(const Nest &nest, const std::vector<Affine> &range,
                              SolverLimit &limit) {
   Dependences found;
-  for (StatementId b = 0; b < nest.statements.size() && !limit.reached(); b++) {
+  for (StatementId b(0); b < nest.statements.size() && !limit.reached(); b++) {
     add_value_dependences(nest, b, found);
     const Statement &second = nest.statements[b];
     if (!second.accesses_memory() && !second.accesses_variable())
       continue;
-    for (StatementId a = 0; a <= b; a++)
+    for (StatementId a(0); a <= b; a++)
       if (second.accesses_variable() && nest.statements[a].variable == second.variable)
         add_variable_dependences(nest, a, b, found);
       else if (nest.may_conflict(a, b) || nest.may_conflict(b, a))

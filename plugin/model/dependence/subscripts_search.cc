@@ -43,7 +43,8 @@ void DirectionSearch::require_direction(System &system, unsigned level, Directio
 
 // Thousands of easy questions take long too, so each pays for being set up.
 Feasibility DirectionSearch::ask(const System &system) {
-  return budget_.spend(system.inequalities().size() / 2) ? solve(system, budget_) : Feasibility::Unknown;
+  return budget_.spend(system.inequalities().size() / 2) ? solve(system, budget_)
+                                                         : Feasibility::Unknown;
 }
 
 // Whether the sink's counter at LEVEL is in no equation.

@@ -32,7 +32,7 @@ public:
   void add_groups() {
     for (const NodeId id : layout_.nodes()) {
       const Node &node = layout_.node(id);
-      const std::string width = std::to_string(node.grouping.width());
+      const std::string width = std::to_string(widest_like(node));
       if (node.grouping.lanes > 1)
         add("vectorized", "vectorized " + name(node.dim) + " in " + width + " lanes");
       else if (node.is_jammed() && layout_.is_innermost(id))
@@ -56,6 +56,18 @@ private:
     if (std::none_of(phrases.begin(), phrases.end(),
                      [&](const Phrase &it) { return it.text == text; }))
       phrases.push_back({id, text});
+  }
+
+  // Of the parts of one loop of the source that are grouped as LOOP is, the widest speaks for all.
+  unsigned widest_like(const Node &loop) const {
+    unsigned width = 1;
+    for (const NodeId id : layout_.nodes())
+      if (const Node &other = layout_.node(id);
+          loop.is_jammed() && other.is_jammed() &&
+          (other.grouping.lanes > 1) == (loop.grouping.lanes > 1) &&
+          name(other.dim) == name(loop.dim))
+        width = std::max(width, other.grouping.width());
+    return width;
   }
 
   void add_tile(NodeId strip) {

@@ -125,7 +125,8 @@ private:
                 : demand_.always)
         .add(one, branches ? count * context_.share(id) : count);
     // A lane that is on its own has its own address, too.
-    const bool is_scattered = it.accesses_memory() && is_vector(dims) && one.loads + one.stores >= lanes();
+    const bool is_scattered =
+        it.accesses_memory() && is_vector(dims) && one.loads + one.stores >= lanes();
     demand_.size += count * (one.instructions() + (is_scattered ? lanes() : 0));
     if (stays)
       add_branch(branches ? predicate : none);
@@ -289,6 +290,9 @@ private:
     const Stream &stream = context_.streams()[number];
     general_.fixed += pointers(stream);
     demand_.size += tuning::address_slots * pointers(stream);
+    // A small core has few addressing modes, and so steps each pointer by itself.
+    if (machine_.is_small && inner_ != none)
+      demand_.always.arithmetic += pointers(stream) - 1;
     if (inner_ == none || machine_.is_small || !is_far(stream, inner_))
       return;
     // A walk down a column meets a new line, and often a new page, in each iteration.

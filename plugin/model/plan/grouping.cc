@@ -48,8 +48,9 @@ std::vector<unsigned> lane_counts(const Context &context, const Layout &layout, 
     return {};
   // A small core takes as long to move a lane in or out of a vector as to compute it.
   for (const StepId step : layout.steps(loop))
-    if (const StatementId id = layout.step(step).statement; context.machine().is_small &&
-        !context.nest().statements[id].work.in_lanes && (context.varies(id) & only(layout.node(loop).dim)))
+    if (const StatementId id = layout.step(step).statement;
+        context.machine().is_small && !context.nest().statements[id].work.in_lanes &&
+        (context.varies(id) & only(layout.node(loop).dim)))
       return {};
   const auto [narrowest, widest] = element_bytes(context, layout, loop);
   std::vector<unsigned> counts;

@@ -87,7 +87,11 @@ Candidate Search::price(Sketch sketch) {
   const unsigned long buffers = storage->buffer_bytes(nest(), layout);
   const unsigned long stack = buffers + std::lround(estimate->spilled_bytes());
   if (buffers > terms_.buffer_bytes || stack > terms_.frame_bytes) {
-    setbacks_.lacked_stack = true;
+    // It is the reason only if the candidate would otherwise have paid.
+    setbacks_.lacked_stack |=
+        terms_.stock_cycles.empty() ||
+        estimate->cycles(terms_.scenarios[0].sizes) * tuning::least_speed_up <=
+            terms_.stock_cycles[0];
     return reject(std::move(sketch), "too much stack");
   }
   if (estimate->instructions() > terms_.most_instructions) {

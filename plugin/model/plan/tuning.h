@@ -21,9 +21,9 @@ constexpr double rare_density = 0.03, rare_gate_density = 1e-5;
 // ---- How plans are ranked: by the weighted sum of the logarithms of cycles and of instructions.
 constexpr double usual_weight = 0.75, small_weight = 0.15, large_weight = 0.1;
 // Twice the code must save 3% of the cycles, or 11% on a microcontroller. Beyond that, each hundred
-// instructions must save 12%: GCC's time goes by them too.
+// instructions must save 18%: GCC's time goes by them too.
 constexpr double code_weight = 0.045, microcontroller_code_weight = 0.16;
-constexpr double instruction_weight = 0.0012;
+constexpr double instruction_weight = 0.002;
 // Stack beyond a modest frame, in bytes, has a price too: 16 KiB must save 8%.
 constexpr double stack_weight = 0.02, modest_stack = 256;
 // Added for each case in which a plan is slower than stock GCC, times the logarithm of the ratio.
@@ -43,7 +43,7 @@ constexpr double least_speed_up_of_choice =
 // One is sought only where at least this share of the cycles goes to cache misses.
 constexpr double memory_bound = 0.4;
 // What those two rise by for each instruction of the plan, and for each test of overlap.
-constexpr double speed_up_for_an_instruction = 0.0012, speed_up_for_a_check = 0.01;
+constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.02;
 // Code is dearer in a function that picks among variants of a nest, each of which gains for only a
 // part of the calls: by as many times as there are variants, up to this.
 constexpr double most_dilution = 6;

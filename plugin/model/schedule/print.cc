@@ -152,7 +152,15 @@ std::vector<std::string> pseudo_code(const Nest &nest, const Layout &layout) {
     return lines;
   };
   std::vector<std::string> lines;
-  add_lines(nest, layout, root_node, "", effects, lines);
+  // GCC numbers each value of a variable, as in n_18(D).
+  Nest named = nest;
+  for (Symbol &symbol : named.symbols) {
+    const std::size_t mark = symbol.name.rfind('_');
+    if (mark != 0 && mark != std::string::npos && symbol.kind == Symbol::Kind::Input &&
+        symbol.name.find_first_not_of("0123456789(D)", mark + 1) == std::string::npos)
+      symbol.name.resize(mark);
+  }
+  add_lines(named, layout, root_node, "", effects, lines);
   return lines;
 }
 

@@ -64,13 +64,19 @@ public:
   }
 
 private:
-  // Returns whether the model has changed.
+  // Returns whether that has made the model simpler than GCC would make the source.
   bool reshape() {
+    // GCC splits a single loop at a test of its counter too.
+    const bool gcc_splits =
+        flag_split_loops && nest_.loops.size() == 1 &&
+        std::all_of(nest_.statements.begin(), nest_.statements.end(), [](const Statement &it) {
+          return !it.accesses_memory() || it.access.affine();
+        });
     if (variant_.unit_strides && !lifted_.peeled)
       decision_.assumes_unit_strides = assume_unit_strides(nest_, lifted_.assumptions);
     if (variant_.borders)
       decision_.borders = separate_borders(nest_, lifted_.assumptions);
-    return decision_.assumes_unit_strides || decision_.borders.any();
+    return decision_.assumes_unit_strides || (decision_.borders.any() && !gcc_splits);
   }
 
   // GCC's own tests for overlap cannot.

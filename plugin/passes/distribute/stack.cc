@@ -29,6 +29,12 @@ bool may_call_back(const gcall *call) {
   return !gimple_call_internal_p(call) && !(gimple_call_flags(call) & (ECF_LEAF | ECF_NORETURN));
 }
 
+// A chain of jumps that a program relies on goes through pointers, or through one file's functions.
+bool may_be_in_a_cycle(const gcall *call) {
+  tree callee = gimple_call_fndecl(call);
+  return !callee || !DECL_EXTERNAL(callee) || in_lto_p;
+}
+
 // Whether nothing but the return follows the statement at IT.
 bool is_last_work(gimple_stmt_iterator it) {
   constexpr unsigned most_blocks = 8;
@@ -65,7 +71,8 @@ Calls calls_of(function *fn) {
       if (const auto *call = dyn_cast<gcall *>(gsi_stmt(it)); call && may_call_back(call)) {
         calls.may_recurse = true;
         calls.may_jump |=
-            gimple_call_must_tail_p(call) || (flag_optimize_sibling_calls && is_last_work(it));
+            gimple_call_must_tail_p(call) ||
+            (flag_optimize_sibling_calls && may_be_in_a_cycle(call) && is_last_work(it));
       }
   return calls;
 }
