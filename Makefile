@@ -133,8 +133,8 @@ check-scripts: $(PLUGIN)
 demo: $(PLUGIN)
 	@scripts/demo '$(TARGET_CC)' $(PLUGIN) $(BUILD)/demo
 
-# These need the cross compilers listed in docs/compilers.md. "scripts/size --help" and
-# "scripts/check-cross --help" list what SIZEFLAGS and CROSSFLAGS may hold.
+# These need the cross compilers of the group `matrix` in scripts/packages. "scripts/size --help"
+# and "scripts/check-cross --help" list what SIZEFLAGS and CROSSFLAGS may hold.
 .PHONY: size check-cross
 ## size: measure code size on the boards
 size: cross-plugins

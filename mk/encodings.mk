@@ -1,4 +1,4 @@
-# The prover's encodings against bit-vector arithmetic; see docs/fold.md.
+# The prover's encodings against bit-vector arithmetic; see testsuite/encodings/check.cc.
 
 .PHONY: check-encodings
 

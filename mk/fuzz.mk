@@ -1,4 +1,4 @@
-# Random programs, and mutants of the plugin; see docs/fuzzing.md. "scripts/fuzz --help" and
+# Random programs, and mutants of the plugin; see docs/testing.md. "scripts/fuzz --help" and
 # "scripts/mutate --help" list what FUZZFLAGS and MUTATEFLAGS may hold.
 
 .PHONY: check-fuzz fuzz fuzz-boards fuzz-campaign fuzz-edits fuzz-hardened fuzz-prover

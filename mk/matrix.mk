@@ -1,4 +1,4 @@
-# Plugins for the other compilers, and the tests on them. docs/compilers.md describes the targets.
+# Plugins for the other compilers, and the tests on them. docs/testing.md describes the targets.
 #
 #   make check-matrix
 #   make check-matrix MATRIX='gcc16 cortex-m0' MATRIXFLAGS='--suite dejagnu'

@@ -1,4 +1,4 @@
-# Other people's projects, with and without the plugin. docs/real-builds.md and docs/bench-real.md
+# Other people's projects, with and without the plugin. docs/testing.md and docs/benchmarks.md
 # describe the targets. The --help of each one's script lists what its flags may hold.
 #
 #   make real-builds PROJECTS='zlib blas'

@@ -1,4 +1,4 @@
-# The long campaigns of docs/campaigns.md. "scripts/campaign NAME --help" lists what CAMPAIGNFLAGS
+# The long campaigns of docs/testing.md. "scripts/campaign NAME --help" lists what CAMPAIGNFLAGS
 # may hold.
 #
 #   make csmith CAMPAIGNFLAGS='--seed 5000 --programs 100'

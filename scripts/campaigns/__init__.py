@@ -1,1 +1,1 @@
-"""The long campaigns of scripts/campaign. docs/campaigns.md describes them."""
+"""The long campaigns of scripts/campaign. docs/testing.md describes them."""

@@ -1,4 +1,8 @@
-"""GCC's own tests that run, from Debian's gcc-12-source, with GCC checking the plugin's work."""
+"""GCC's own tests that run, from Debian's gcc-12-source, with GCC checking the plugin's work.
+
+They are all of gcc.c-torture/execute, and those of gcc.dg/vect, graphite and tree-ssa that run.
+Their scans of dumps are not made. Tests for other processors fail without the plugin too.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

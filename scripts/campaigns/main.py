@@ -1,5 +1,9 @@
 """Run a campaign: each program is built with default settings and with `force`, and must do all
-that it does without the plugin, with no new warning."""
+that it does without the plugin, with no new warning.
+
+A program that checks itself is compiled as stock only to judge a failure, and identical assembly
+is run only once. The compiler must be a native one.
+"""
 
 import argparse
 import os

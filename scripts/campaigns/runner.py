@@ -37,7 +37,7 @@ class Case:
     # A program, or what writes one in a given workspace.
     program: Program | Callable[[Workspace], Program]
     procedure: Procedure = compile_and_run
-    # A pattern for a fault that docs/campaigns.md admits. It is shown, but the campaign passes.
+    # A pattern for a fault that docs/testing.md admits. It is shown, but the campaign passes.
     known_fault: str | None = None
 
     def is_known(self, verdict: Verdict) -> bool:

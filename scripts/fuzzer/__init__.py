@@ -1,1 +1,1 @@
-"""A differential fuzzer for cleave. docs/fuzzing.md describes it."""
+"""A differential fuzzer for cleave. docs/testing.md describes it."""

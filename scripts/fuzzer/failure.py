@@ -1,4 +1,9 @@
-"""A failing case on disk, with scripts that reproduce it and reduce it."""
+"""A failing case on disk, with scripts that reproduce it and reduce it.
+
+Reduction works for C and C++. The types and the prototype stay in interface.h, so the driver stays
+valid. A step is kept only if GCC gives none of WARNINGS, the program runs to its end under the
+undefined-behaviour sanitizer, optimized stock code agrees, and the plugin still fails.
+"""
 
 import shlex
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""Generate random functions, compile them with and without cleave, and compare every bit."""
+"""Generate random functions, compile them with and without cleave, and compare every bit.
+
+A batch is one source file. Its seed chooses the functions and the compiler's options, and three
+batches in four have `force`. The reference is the same file at -O0, and all NaNs count as equal. A
+function counts if one of its trials ran, and is transformed if it has a remark of a change.
+"""
 
 import argparse
 import fnmatch

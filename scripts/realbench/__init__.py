@@ -1,1 +1,1 @@
-"""The speed of real programs with and without cleave; see docs/bench-real.md."""
+"""The speed of real programs with and without cleave; see docs/benchmarks.md."""

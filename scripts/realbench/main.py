@@ -1,7 +1,13 @@
-"""Time real programs with and without cleave, and write the tables of docs/bench-real.md.
+"""Time real programs with and without cleave, and write tables of the results.
 
 Fails if a package does not build or run, if a workload prints other results with the plugin, or if
-a bar of that page is missed. A build that has been made before is not made again.
+a bar of docs/benchmarks.md is missed. A build that has been made before is not made again.
+
+The columns are `speed`, stock's time over cleave's; `polly`, the same for Clang with Polly; `code`
+and `compile`, the growth of executable sections and of compile time; and `loops`, where the stock
+program spends its time, by perf, with cleave's remark on each. A workload below the bar is timed
+again with three times the rounds. The cost of checks is the time that they add under one compiler,
+as a share of the unchecked stock program's, so that a gain elsewhere does not count towards it.
 """
 
 import argparse

@@ -1,1 +1,1 @@
-"""Other people's projects, built with and without cleave; see docs/real-builds.md."""
+"""Other people's projects, built with and without cleave; see docs/testing.md."""

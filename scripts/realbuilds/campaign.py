@@ -2,6 +2,10 @@
 
 Fails if a build or a project's own tests fail, if cleave draws a new warning, or if a workload's
 output differs. A step that has passed with the same recipe, compiler and plugin is not run again.
+
+Each project is built by its own build system, and only CFLAGS or its like changes. A workload's
+figure is the median ratio of processor times, with both programs at once on one core. Where a small
+loop falls in a cache line can alone move it by a quarter; bench-real averages that out.
 """
 
 import argparse

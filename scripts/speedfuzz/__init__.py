@@ -1,1 +1,1 @@
-"""Random loop nests, timed with and without cleave; see docs/bench-real.md."""
+"""Random loop nests, timed with and without cleave; see docs/benchmarks.md."""

@@ -2,6 +2,9 @@
 
 Only nests that cleave changes are timed. Fails if one gives other results, if one runs below 0.7 of
 stock's speed, or if more than 1% run below 0.9. A seed gives one nest, with its sizes and flags.
+
+Nests are up to four deep, with sums, recurrences, conditions, windows, strides, index tables and
+row pointers. The sizes are arguments, so the compiler sees few of them.
 """
 
 import argparse

@@ -1,6 +1,16 @@
 """The targets that cleave is tested on: how to compile, link and run a program for each.
 
-The recipes are those of DejaGnu's board files, testsuite/boards/NAME.exp.
+The recipes are those of DejaGnu's board files, testsuite/boards/NAME.exp. They are read here
+without Tcl, so each set_board_info must have a literal value, but for $here, the file's folder.
+
+    compiler, cflags, ldflags   the compiler; options for processor and library; options to link
+    sim, sim,options            the QEMU program, and the options before the file to run
+    cleave,plugin_folder        the compiler's name in mk/matrix.mk, which is its plugin's folder
+    cleave,clang                on bare metal: Clang's options for the same processor and ABI
+    cleave,device               on bare metal: the address of 512 KiB of unused RAM, which stand
+                                for device registers; its last six digits are 013000
+
+A script uses a board like this:
 
     board = BOARDS["cortex-m0"]
     compile = [*board.cc, f"-fplugin={board.plugin(build)}", "-c", "test.c"]

@@ -1,4 +1,10 @@
-"""Fresh copies of the sources, as a user would get them, for the slow tests to build."""
+"""Fresh copies of the sources, as a user would get them, for the slow tests to build.
+
+Each test builds from nothing, twice. With ccache the second build is quick:
+
+    export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    CCACHE_NOHASHDIR=1 make check-packages CXX='ccache g++' CPPFLAGS=-fpch-preprocess
+"""
 
 import os
 import subprocess

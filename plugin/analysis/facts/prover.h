@@ -2,7 +2,16 @@
 // to a point, the arithmetic that defines each value, and invariants of the enclosing loops.
 //
 // The prover is sound but incomplete: no answer means only that no proof was found within the
-// budget. It reads the IR and never writes it. docs/fold.md describes the method.
+// budget. It reads the IR and never writes it. refuter.h describes the search, and encoder.h how
+// operations are read.
+//
+// GCC computes whatever cannot trap ahead of the test that guards it, so that a statement has run
+// says nothing about its operands. Beside the rules in encoder.h, these keep proofs safe from that:
+//
+// - A PHI that PRE made need not equal an argument that does not fit, so it gets no loop invariant.
+// - A library call keeps its guarantee whenever it returns, early or not.
+// - GCC's range of a value is read only where the prover does not look through the value, and GCC
+//   resets the range when it moves one.
 #pragma once
 
 #include "gcc/gcc.h"

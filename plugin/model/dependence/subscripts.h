@@ -1,8 +1,23 @@
-// When do two accesses to one array touch the same place? docs/dependences.md has the method.
+// When do two accesses to one array touch the same place?
 //
 //   for (i = 0; i < n; i++)
 //     for (j = 0; j < m; j++)            source a[i][j], sink a[i - 1][j + 2]:
 //       a[i][j] = a[i - 1][j + 2];       directions (<, >), distances (1, -2)
+//
+// Cheap tests prove independence or rule out directions. With 0 <= i < n:
+//
+//   ZIV                 a[k], a[k + 1]                       independent
+//   GCD                 a[2*i], a[4*i + 1]                   independent
+//   strong SIV          a[i + k], a[i]                       distance k
+//   weak-zero SIV       a[i], a[k]                           split at iteration k
+//   weak-crossing SIV   a[i], a[n - 1 - i]                   split where the counters sum to n - 1
+//   general SIV         a[2*i + 2], a[i]                     direction <
+//   loop bounds         a[i], a[i + n]                       independent
+//   MIV (Banerjee)      a[i + j], a[i + j + 2*n]; j < n      independent
+//   Delta               a[i + 1][i + j], a[i][i + j]         distances (1, -1)
+//
+// The solver then checks the vectors that are left against all subscripts and bounds together, one
+// loop at a time, so the result is exact for the problem as stated.
 
 #pragma once
 

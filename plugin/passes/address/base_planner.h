@@ -1,4 +1,9 @@
 // Chooses the bases of a function, greedily, the one that saves most first. It changes nothing.
+//
+// Each address of a group is tried as the base, for all the uses and for those between two calls.
+// A base is set at the nearest common dominator of its uses, or before the loops around that point.
+// For speed, only savings made on every path count, and no base is made live in a loop, across a
+// call or where it might need a saved register.
 #pragma once
 
 #include "gcc/gcc.h"

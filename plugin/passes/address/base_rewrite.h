@@ -1,5 +1,9 @@
 // Carries out a plan for a base. Only the address inside a memory operand changes: the access keeps
 // its place, width, volatility and alias information.
+//
+// Where GCC would undo `base = register + constant` after allocation, the base passes through an
+// empty asm that is not volatile. An asm's memory operand only gets the shape of address that it
+// had: a register, and an offset if it had one.
 #pragma once
 
 #include "gcc/gcc.h"

@@ -7,6 +7,9 @@
 // address. In one section they are a constant apart, and base_sharing.h can reach them from a
 // section anchor where that pays. Nothing else in a function changes, and each variable keeps its
 // symbol. A linker script may name a variable's own section, so the user must ask for this.
+//
+// Variables with the most functions in common are joined first, and the smallest come first in the
+// section. Zeroed and initialized variables stay apart.
 #pragma once
 
 #include "gcc/gcc.h"

@@ -1,4 +1,8 @@
 // The places in a function that the prover might settle, sorted by how much that is worth.
+//
+// Each kind has its own budget for failed proofs (attempt.cc). Queries and checks get full effort.
+// Guards get it in the first attempt only, and share max-branch-steps with the branches, which get
+// a quick try. Guards and branches are tried only if they relate several values.
 #pragma once
 
 #include "gcc/gcc.h"

@@ -7,6 +7,10 @@
 //
 // A copy makes no further change of this pass, so each choice is measured against the function as
 // the choices before it left it, and the size can only fall.
+//
+// On RISC-V the count allows for the linker's relaxation, and a change must not lose whether or not
+// `gp` reaches a variable. Under -fipa-ra, a change that overwrites another register is charged for
+// each call in the file.
 #pragma once
 
 #include "gcc/gcc.h"
