@@ -1,6 +1,10 @@
-# The files of docs/ that are made from the tools. Both are committed.
+# The parts of the manual that are made from the sources. All are committed.
 
-.PHONY: docs-remarks docs-screenshot
+.PHONY: docs-limits docs-remarks docs-screenshot
+
+## docs-limits: write the manual's tables of limits from plugin/gcc/options.cc
+docs-limits:
+	scripts/limits-tables
 
 ## docs-remarks: write docs/remarks.md from the table of advice
 docs-remarks:
