@@ -63,7 +63,8 @@ $(SETTINGS)/CXX: $(BUILD)/configuration
 
 # Checks that are too slow, or need too much, for `make check`.
 .PHONY: distcheck check-cross-examples check-icecream check-packages
-SLOW_TEST = BUILD=$(BUILD) TARGET_CC=$(call quote,$(TARGET_CC)) python3 -B testsuite/install/slow_$(1).py -v
+SLOW_TEST = BUILD=$(BUILD) TARGET_CC=$(call quote,$(TARGET_CC)) PYTHONPATH=scripts \
+  python3 -B testsuite/install/slow_$(1).py -v
 
 ## distcheck: build and test the tarball and a clone
 distcheck:

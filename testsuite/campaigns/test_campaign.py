@@ -6,10 +6,10 @@ import unittest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from campaigns.build import Program, Workspace
-from campaigns.comparison import Comparison, Verdict, compile_and_run
-from campaigns.directives import read_directives
-from campaigns.runner import Case
+from cleave_scripts.campaigns.build import Program, Workspace
+from cleave_scripts.campaigns.comparison import Comparison, Verdict, compile_and_run
+from cleave_scripts.campaigns.directives import read_directives
+from cleave_scripts.campaigns.runner import Case
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
 

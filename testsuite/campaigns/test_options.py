@@ -9,12 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from campaigns import procedures
-from campaigns.build import Build, Program, Stage, Workspace
-from campaigns.comparison import Comparison
-from campaigns.corpus import own_program
-from campaigns.options import ALL_PASSES, FAULTS, OPTIONS
-from support.remarks import PASSES, SHOW_CHANGES, count_passes
+from cleave_scripts.campaigns import procedures
+from cleave_scripts.campaigns.build import Build, Program, Stage, Workspace
+from cleave_scripts.campaigns.comparison import Comparison
+from cleave_scripts.campaigns.corpus import own_program
+from cleave_scripts.campaigns.options import ALL_PASSES, FAULTS, OPTIONS
+from cleave_scripts.support.remarks import PASSES, SHOW_CHANGES, count_passes
 
 ROOT = Path(__file__).resolve().parents[2]
 

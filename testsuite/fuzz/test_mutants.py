@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from mutation.mutants import MUTANTS, Mutant, StaleMutantError
+from cleave_scripts.mutation.mutants import MUTANTS, Mutant, StaleMutantError
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -3,7 +3,7 @@
 import unittest
 from collections import Counter
 
-from support import remarks
+from cleave_scripts.support import remarks
 
 OUTPUT = """\
 a b.c:3:21: optimized: cleave: tiled, to judge by its English

@@ -8,16 +8,14 @@ import re
 import shlex
 import shutil
 import subprocess
-import sys
 import tempfile
 import unittest
 from collections.abc import Mapping
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-sys.path.append(str(ROOT / "scripts"))
+from cleave_scripts.support.remarks import count_kinds
 
-from support.remarks import count_kinds  # noqa: E402
+ROOT = Path(__file__).resolve().parents[2]
 
 BUILD = Path(os.environ.get("BUILD", "build"))
 PLUGIN = ROOT / BUILD / "cleave.so"

@@ -5,8 +5,8 @@ import shutil
 import unittest
 from pathlib import Path
 
+from cleave_scripts.support.targets import BOARDS
 from scratch import BUILD, EXAMPLES, EXPECTED, ScratchTest, Word
-from support.targets import BOARDS
 
 BOARD = BOARDS["cortex-m4"]
 START_UP = shlex.join(BOARD.link_flags)

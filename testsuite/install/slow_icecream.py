@@ -12,9 +12,9 @@ import sys
 import unittest
 from pathlib import Path
 
+from cleave_scripts.support.debian import FetchError, Package, unpack
 from remote import RemoteTest
 from scratch import BUILD, ROOT
-from support.debian import FetchError, Package, unpack
 
 DOWNLOADS = ROOT / BUILD / "downloads"
 ICECC = DOWNLOADS / "icecc"

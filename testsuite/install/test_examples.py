@@ -5,8 +5,8 @@ import shutil
 import time
 from pathlib import Path
 
+from cleave_scripts.support.remarks import count_kinds
 from scratch import EXAMPLES, EXPECTED, TARGET_CC, ScratchTest, Word, change_plugin, native_only
-from support.remarks import count_kinds
 
 CXX_PROJECT = """
 cmake_minimum_required(VERSION 3.18)

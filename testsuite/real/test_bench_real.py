@@ -13,13 +13,13 @@ from pathlib import Path
 from random import Random
 from unittest import mock
 
-from realbench import bars, hot_loops, inputs, main, tables
-from realbench.measure import HARDENED, OWN, PROFILE, Measurement
-from realbench.programs import Compiler
-from realbench.samples import Spot
-from realbench.source_loops import Line
-from realbench.speed import Outcome
-from realbuilds import projects
+from cleave_scripts.real import projects
+from cleave_scripts.real.bench import bars, hot_loops, inputs, main, tables
+from cleave_scripts.real.bench.measure import HARDENED, OWN, PROFILE, Measurement
+from cleave_scripts.real.bench.programs import Compiler
+from cleave_scripts.real.bench.samples import Spot
+from cleave_scripts.real.bench.source_loops import Line
+from cleave_scripts.real.bench.speed import Outcome
 
 ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
@@ -132,7 +132,7 @@ class ToyPackage(unittest.TestCase):
         profile = {spot("poll", 9): 0.3, spot("poll", 10): 0.4, spot("check", 4): 0.3}
         with (
             mock.patch.object(hot_loops, "sample", return_value=profile),
-            mock.patch("realbuilds.options.require_tools"),
+            mock.patch("cleave_scripts.real.options.require_tools"),
         ):
             _, output = self.run_main({}, "--columns=loops")
         self.assertRegex(output, r"\| 70% \| toy: run \| `toy.c:9` \| `[\w.-]*volatile")
@@ -141,8 +141,8 @@ class ToyPackage(unittest.TestCase):
     def test_a_peer_that_fails_costs_only_its_column(self) -> None:
         peer = Compiler("polly", ("-fno-such-option",), "gcc")
         with (
-            mock.patch("realbench.measure.POLLY", peer),
-            mock.patch("realbuilds.options.require_tools"),
+            mock.patch("cleave_scripts.real.bench.measure.POLLY", peer),
+            mock.patch("cleave_scripts.real.options.require_tools"),
         ):
             passed, output = self.run_main({}, "--columns=speed,polly")
         self.assertTrue(passed, output)

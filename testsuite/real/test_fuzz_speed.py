@@ -9,11 +9,11 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from benchmark.process import output_of
-from benchmark.timing import Result
+from cleave_scripts.kernels.process import output_of
+from cleave_scripts.kernels.timing import Result
+from cleave_scripts.nests import batch, main, nests
+from cleave_scripts.real.projects import CampaignError
 from cleave_tools.report.records import Entry, Place
-from realbuilds.projects import CampaignError
-from speedfuzz import batch, main, nests
 
 ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))

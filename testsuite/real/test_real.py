@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from unittest import mock
 
-from realbuilds import campaign, cost, projects, race, refusals, workloads
+from cleave_scripts.real import campaign, cost, projects, race, refusals, workloads
 
 ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
@@ -95,6 +95,15 @@ class ToyProject(unittest.TestCase):
         _, output = self.run_main(campaign.main, {}, *arguments)
         self.assertIn("toy (force): test", output)
         self.assertNotIn("toy (stock): build", output)
+
+    def test_a_build_outlives_the_recorder_that_made_it(self) -> None:
+        self.run_main(campaign.main, {}, "--variant=force")
+        link = self.work / "toy/stock/records/bin/gcc"
+        link.unlink()
+        link.symlink_to(self.work / "gone")
+        passed, output = self.run_main(campaign.main, {"test": f"{link} -v"}, "--variant=force")
+        self.assertTrue(passed, output)
+        self.assertNotIn(": build", output)
 
     def test_cost_replays_sources_but_not_probes(self) -> None:
         probe = "echo 'int x;' >probe.c; gcc -c probe.c; rm probe.c"

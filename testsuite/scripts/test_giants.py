@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import pytest
-from giant import main
-from giant.shapes import Shape
+from cleave_scripts.giants import main
+from cleave_scripts.giants.shapes import Shape
 
 SHAPE = Shape(lambda size: "giant(" + "x" * size, usual=10, copies=1, giant=1000)
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from support.process import attempt, run
+from cleave_scripts.support.process import attempt, run
 
 ROOT = Path(__file__).resolve().parents[2]
 PLAIN = {"MAKEFLAGS": "", "MAKELEVEL": ""}

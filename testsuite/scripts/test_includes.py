@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support.process import attempt
+from cleave_scripts.support.process import attempt
 
 CHECK = Path(__file__).resolve().parents[2] / "scripts" / "check-includes"
 

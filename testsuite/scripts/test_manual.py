@@ -4,7 +4,7 @@ import re
 import shutil
 from pathlib import Path
 
-from support.process import attempt, run
+from cleave_scripts.support.process import attempt, run
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.process import CommandError, attempt, run
+from cleave_scripts.support.process import CommandError, attempt, run
 
 
 def test_words_reach_the_program_as_they_are(tmp_path: Path) -> None:

@@ -8,11 +8,11 @@ from tool_case import ToolCase
 
 pytest.importorskip("selenium")
 
+from cleave_scripts.support.browser import open_page  # noqa: E402
 from selenium.webdriver.chrome.webdriver import WebDriver  # noqa: E402
 from selenium.webdriver.common.action_chains import ActionChains  # noqa: E402
 from selenium.webdriver.common.by import By  # noqa: E402
 from selenium.webdriver.common.keys import Keys as Keys  # noqa: E402
-from support.browser import open_page  # noqa: E402
 
 # What a script has left for the next frame, such as the arrows, is there after two.
 SETTLE = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"

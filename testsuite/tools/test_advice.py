@@ -6,7 +6,7 @@ import unittest
 from collections.abc import Iterator
 from typing import Any
 
-from support.process import run
+from cleave_scripts.support.process import run
 from tool_case import ROOT
 
 REPORT = ROOT / "tools/cleave_tools/report"

@@ -3,7 +3,7 @@
 import os
 import re
 
-from support.process import attempt
+from cleave_scripts.support.process import attempt
 from tool_case import ToolCase, needs_host
 
 

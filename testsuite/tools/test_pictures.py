@@ -2,8 +2,8 @@
 
 import re
 
+from cleave_scripts.support.browser import resize
 from page_case import PageCase
-from support.browser import resize
 from tool_case import needs_host
 
 WRITTEN = "figure:first-child .drawing code"

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from support.process import Finished, attempt, run
+from cleave_scripts.support.process import Finished, attempt, run
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]

@@ -1,0 +1,208 @@
+"""Generate random functions, compile them with and without cleave, and compare every bit.
+
+A batch is one source file. Its seed chooses the functions and the compiler's options, and three
+batches in four have `force`. The reference is the same file at -O0, and all NaNs count as equal. A
+function counts if one of its trials ran, and is transformed if it has a remark of a change.
+"""
+
+import argparse
+import fnmatch
+import os
+import shlex
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from cleave_scripts.support.process import CommandError, run
+from cleave_scripts.support.remarks import DETAILS, KINDS
+from cleave_scripts.support.targets import BOARDS
+
+from .batch import Batch, Settings
+from .case import Dialect
+from .generators import GENERATORS, USUAL
+from .options import X86_FEATURES
+from .tally import FORCE, MODES, Tally
+from .toolchain import Toolchain, write_sources
+
+
+def natural(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if natural(text) == 0:
+        raise argparse.ArgumentTypeError("it must be at least 1")
+    return int(text)
+
+
+def change_ids(pattern: str) -> list[str]:
+    known = [*KINDS, *DETAILS]
+    if found := fnmatch.filter(known, pattern):
+        return found
+    raise argparse.ArgumentTypeError(f"{pattern!r} matches none of {', '.join(known)}")
+
+
+def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="fuzz", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
+    )
+    add = parser.add_argument
+    add("--plugin", type=Path, default=Path("build/cleave.so"), help="the plugin to test")
+    add("--cc", default="gcc", help="the compiler that loads it")
+    add("--board", choices=BOARDS, help="use this board's compiler instead, and run under QEMU")
+    add("--flags", default="", help="more options for compiling with the plugin: --flags='...'")
+    add("--seed", type=natural, default=1, help="of the first batch; the next has the next seed")
+    add("--batches", type=positive, default=200, help="how many files to generate")
+    add("--functions", type=positive, default=24, help="how many functions to put in each")
+    add("--generator", action="append", choices=GENERATORS, help="use only these; may be repeated")
+    add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="batches at a time")
+    add("--keep-going", action="store_true", help="do not stop at the first batch that fails")
+    add("--failures", type=Path, default=Path("build/fuzz"), help="where to write failing cases")
+    add("--sanitize", action="store_true", help="check the programs for undefined behaviour")
+    add("--min-transformed", type=natural, default=0, metavar="PERCENT", help="fail below this")
+    add("--min-forced", type=natural, default=0, metavar="PERCENT", help="the same, under force")
+    add(
+        "--require",
+        nargs="+",
+        default=[],
+        type=change_ids,
+        metavar="ID",
+        help="fail if one of these changes is too rare; * in an id matches any text",
+    )
+    add("--at-least", type=positive, default=1, metavar="N", help="times that each is required")
+    args = parser.parse_args(argv)
+    if not args.plugin.is_file():
+        parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
+    return args
+
+
+def choose_toolchain(args: argparse.Namespace, directory: Path) -> Toolchain:
+    if board := BOARDS.get(args.board):
+        return Toolchain(
+            [*board.cc, *board.device_flags], directory, board.link_flags, board.emulator
+        )
+    program, *options = shlex.split(args.cc) or [""]
+    return Toolchain([os.path.abspath(program) if "/" in program else program, *options], directory)
+
+
+def x86_features() -> list[str]:
+    """The options for those extensions that this machine has."""
+    cpuinfo = Path("/proc/cpuinfo")
+    present = cpuinfo.read_text().split() if cpuinfo.exists() else []
+    return [flag for flag in X86_FEATURES if flag.removeprefix("-m") in present]
+
+
+def supports(toolchain: Toolchain, dialect: Dialect) -> bool:
+    """Whether the language is installed, with its library."""
+    write_sources([], toolchain.runtime, dialect)
+    try:
+        toolchain.compile(toolchain.runtime, "driver.c", [])
+        toolchain.compile(toolchain.runtime, dialect.file, [])
+        toolchain.execute(toolchain.runtime, dialect)
+    except CommandError:
+        return False
+    return True
+
+
+def usable_generators(args: argparse.Namespace, toolchain: Toolchain) -> list[str]:
+    names = [name for name in GENERATORS if name in (args.generator or USUAL)]
+    others = {GENERATORS[name].dialect for name in names if GENERATORS[name].dialect.libraries}
+    absent = [dialect for dialect in others if args.board or not supports(toolchain, dialect)]
+    left_out = [name for name in names if GENERATORS[name].dialect in absent]
+    if left_out:
+        reason = "boards run only C" if args.board else f"{args.cc} cannot build their language"
+        message = f"the generators {', '.join(left_out)} cannot be used: {reason}"
+        if args.generator:
+            raise ValueError(message)
+        print(message, flush=True)
+    return [name for name in names if name not in left_out]
+
+
+def prepare(args: argparse.Namespace, directory: Path) -> Settings:
+    toolchain = choose_toolchain(args, directory)
+    plugin = args.plugin.resolve()
+    flags = shlex.split(args.flags)
+    # A plugin or an option that the compiler rejects would otherwise fail in every case.
+    probe = [f"-fplugin={plugin}", "-fplugin-arg-cleave-force", *flags]
+    run([*toolchain.cc, *probe, "-S", "-xc", os.devnull, "-o", "empty.s"], directory)
+    toolchain.build_runtime()
+    return Settings(
+        toolchain=toolchain,
+        plugin=plugin,
+        generators=usable_generators(args, toolchain),
+        functions=args.functions,
+        features=[] if args.board else x86_features(),
+        bare_metal=bool(args.board) and BOARDS[args.board].is_bare_metal,
+        extra_flags=flags,
+        sanitize=args.sanitize,
+        failures_directory=args.failures,
+    )
+
+
+def run_batches(seeds: range, settings: Settings, jobs: int) -> Iterator[Tally]:
+    """Starts a batch only when another has ended, so that the caller can stop promptly."""
+    with ThreadPoolExecutor(jobs) as pool:
+        running: set[Future[Tally]] = set()
+        for seed in seeds:
+            running.add(pool.submit(Batch(seed, settings).run))
+            while len(running) >= (1 if seed == seeds[-1] else jobs):
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                yield from (future.result() for future in done)
+
+
+def campaign(args: argparse.Namespace, settings: Settings, total: Tally) -> None:
+    last_shown = time.monotonic()
+    seeds = range(args.seed, args.seed + args.batches)
+    for count, tally in enumerate(run_batches(seeds, settings, args.jobs), 1):
+        total.add(tally)
+        for report in tally.failures:
+            print(f"FAIL: {report}", flush=True)
+        for report in tally.stock_faults:
+            print(f"wrong without the plugin too: {report}", flush=True)
+        if tally.failures and not args.keep_going:
+            break
+        if time.monotonic() - last_shown >= 5:
+            last_shown = time.monotonic()
+            print(f"[{count}/{args.batches}] {total.summary()}", flush=True)
+
+
+def shortfalls(args: argparse.Namespace, total: Tally) -> Iterator[str]:
+    """The ways in which the campaign exercised the plugin less than it was asked to."""
+    for least, modes, which in [
+        (args.min_transformed, MODES, "functions"),
+        (args.min_forced, (FORCE,), "functions under force"),
+    ]:
+        functions, transformed = total.counts(*modes)
+        if 100 * transformed < least * functions:
+            yield f"fewer than {least}% of the {which} were transformed"
+    seen = sum((share.ids for share in total.shares.values()), Counter[str]())
+    required = dict.fromkeys(id_ for ids in args.require for id_ in ids)
+    if rare := [f"{seen[id_]} {id_}" for id_ in required if seen[id_] < args.at_least]:
+        yield f"{args.at_least} of each were required, but there were {', '.join(rare)}"
+
+
+def main(argv: Sequence[str]) -> int:
+    args = parse_arguments(argv)
+    total = Tally()
+    interrupted = False
+    try:
+        with TemporaryDirectory(prefix="cleave-fuzz-") as directory:
+            campaign(args, prepare(args, Path(directory)), total)
+    except (CommandError, OSError, ValueError) as error:
+        print(f"fuzz: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        interrupted = True
+    print("\n".join(total.report()))
+    if interrupted:
+        return 130
+    missed = list(shortfalls(args, total))
+    for shortfall in missed:
+        print(f"FAIL: {shortfall}")
+    return 1 if total.failures or missed else 0
