@@ -89,7 +89,7 @@ class BenchTest(unittest.TestCase):
         for arguments, message in [
             (["lops"], "the suites are loops, nests"),
             (["--elements", "0"], "from 1024 to"),
-            (["--plugin", "absent.so"], "no plugin at absent.so"),
+            (["--plugin", "absent.so"], "there is no plugin absent.so"),
             (["--peer", "gcc"], "expected NAME=COMMAND"),
             (["--json", "absent/out.json"], "a folder that exists"),
         ]:

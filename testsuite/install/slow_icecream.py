@@ -12,7 +12,8 @@ import sys
 import unittest
 from pathlib import Path
 
-from cleave_scripts.support.debian import FetchError, Package, unpack
+from cleave_scripts.support.debian import Package, unpack
+from cleave_scripts.support.errors import ScriptError
 from remote import RemoteTest
 from scratch import BUILD, ROOT
 
@@ -89,7 +90,7 @@ def main() -> None:
         unittest.main()
     try:
         unpack(Package("icecc", "binary"), DOWNLOADS)
-    except FetchError as error:
+    except ScriptError as error:
         sys.exit(f"check-icecream: {error}")
     os.environ["CLEAVE_OUTER_NETWORK"] = current_network()
     os.execvp("unshare", ["unshare", "--net", sys.executable, "-B", *sys.argv])

@@ -9,10 +9,10 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from cleave_scripts.kernels.process import output_of
 from cleave_scripts.kernels.timing import Result
 from cleave_scripts.nests import batch, main, nests
-from cleave_scripts.real.projects import CampaignError
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import output_of
 from cleave_tools.report.records import Entry, Place
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -59,7 +59,7 @@ class Running(unittest.TestCase):
         self.assertIn("nest_7: left alone", self.run_main("--only=7", "--argument=limit=0"))
         with (
             mock.patch.object(main, "MOST_SEEDS", 2),
-            self.assertRaisesRegex(CampaignError, "changed only 0 of 2 nests"),
+            self.assertRaisesRegex(ScriptError, "changed only 0 of 2 nests"),
         ):
             self.run_main("--nests=1", "--argument=limit=0")
 

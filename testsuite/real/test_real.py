@@ -13,6 +13,7 @@ from pathlib import Path
 from unittest import mock
 
 from cleave_scripts.real import campaign, cost, projects, race, refusals, workloads
+from cleave_scripts.support.errors import ScriptError
 
 ROOT = Path(__file__).resolve().parents[2]
 PLUGIN = Path(os.environ.get("CLEAVE_TEST_PLUGIN", ROOT / "build/cleave.so"))
@@ -122,13 +123,13 @@ class ToyProject(unittest.TestCase):
             self.assertFalse(self.run_main(cost.main, {"link": "gcc $LINK"})[0])
 
     def test_cost_loads_the_plugin(self) -> None:
-        with self.assertRaisesRegex(projects.CampaignError, "nonsense"):
+        with self.assertRaisesRegex(ScriptError, "nonsense"):
             self.run_main(cost.main, {}, "--flag=-fplugin-arg-cleave-nonsense")
 
     def test_bad_arguments_name_the_cause(self) -> None:
-        with self.assertRaisesRegex(projects.CampaignError, "'tyo'; choose from toy"):
+        with self.assertRaisesRegex(ScriptError, "'tyo'; choose from toy"):
             self.run_main(campaign.main, {}, "tyo")
-        with self.assertRaisesRegex(projects.CampaignError, "cannot take the ' '"):
+        with self.assertRaisesRegex(ScriptError, "cannot take the ' '"):
             self.run_main(campaign.main, {}, f"--work={self.work}/a b")
 
 

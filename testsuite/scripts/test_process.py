@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from cleave_scripts.support.process import CommandError, attempt, run
+from cleave_scripts.support.process import CommandError, attempt, call, run, start
 
 
 def test_words_reach_the_program_as_they_are(tmp_path: Path) -> None:
@@ -40,3 +40,23 @@ def test_merged_output_keeps_its_order_and_survives_any_byte() -> None:
 
 def test_memory_is_measured() -> None:
     assert run([sys.executable, "-c", "b'x' * (300 << 20)"]).megabytes > 300
+
+
+def test_a_variable_can_be_removed(monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("WORD", "ours")
+    assert run(["sh", "-c", "echo ${WORD-unset}"], environment={"WORD": None}).stdout == "unset\n"
+
+
+def test_started_programs_run_at_once(tmp_path: Path) -> None:
+    run(["mkfifo", "pipe"], tmp_path)
+    with (tmp_path / "log").open("w") as log:
+        reader = start(["cat", "pipe"], tmp_path, output=log)
+    assert start(["sh", "-c", "echo through >pipe"], tmp_path).wait(60).status == 0
+    assert reader.wait(60).stdout == ""
+    assert (tmp_path / "log").read_text() == "through\n"
+
+
+def test_a_call_shows_each_line_and_gives_the_status() -> None:
+    lines: list[str] = []
+    assert call(["sh", "-c", "echo a; echo b; exit 4"], show=lines.append) == 4
+    assert lines == ["a\n", "b\n"]

@@ -15,10 +15,6 @@ EXECUTABLE = "./program"
 LIBRARIES = {".cc": ["-lstdc++"], ".f90": ["-lgfortran"]}
 
 
-class SetupError(Exception):
-    """The campaign cannot start. The text is complete enough to show to the user."""
-
-
 class Stage(IntEnum):
     """How far a program got."""
 

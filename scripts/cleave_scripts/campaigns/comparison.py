@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from cleave_scripts.support.plugin import load
 from cleave_scripts.support.remarks import SHOW_CHANGES, count_kinds
 
 from .build import Build, Program, Stage, Stopped, Workspace
 
-MODES: dict[str, list[str]] = {"default": [], "force": ["-fplugin-arg-cleave-force"]}
+# The plugin's arguments.
+MODES: dict[str, list[str]] = {"default": [], "force": ["force"]}
 # The warnings that GCC gives after optimizing, and that a plugin can therefore provoke.
 LATE_WARNINGS = [
     "-Warray-bounds=2",
@@ -105,7 +107,7 @@ class Comparison:
         if not self.program.checks_itself and self.stock.stage < Stage.FINISHED:
             return Verdict(excuse=abridged(self.stock.text))
         for mode in modes:
-            seen = self.observe([f"-fplugin={self.plugin}", *MODES[mode], SHOW_CHANGES])
+            seen = self.observe([*load(self.plugin, *MODES[mode]), SHOW_CHANGES])
             finished = seen.stage == Stage.FINISHED
             suspect = not finished or seen.complaints or not self.program.checks_itself
             if fault := suspect and fault_of(self.program, seen, self.stock):

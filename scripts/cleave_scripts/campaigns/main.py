@@ -14,41 +14,39 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from cleave_scripts.support.debian import FetchError
-from cleave_scripts.support.process import CommandError, run
+from cleave_scripts.support import cli
+from cleave_scripts.support.cli import natural
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import require_built, require_loadable
+from cleave_scripts.support.process import output_of
 from cleave_scripts.support.remarks import count_passes
 
 from . import csmith, gcc_tests, options, sanitizers
-from .build import SetupError
 from .runner import Case, Settings, run_cases
 
 # What each campaign runs besides the compiler. Debian's packages have the same names.
 TOOLS = {"csmith": ["csmith"], "options": ["gdb"]}
 
 
-def natural(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
-
-
-def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
+def parse_arguments() -> argparse.Namespace:
     common = argparse.ArgumentParser(add_help=False)
+    cli.add_compiler(common)
+    cli.add_jobs(common)
     add = common.add_argument
-    add("--plugin", type=Path, default=Path("build/cleave.so"), help="the plugin to test")
-    add("--cc", default="gcc", help="the native compiler that loads it")
     add("--build", type=Path, default=Path("build"), help="make's BUILD, for sources and failures")
-    add("--jobs", type=natural, default=len(os.sched_getaffinity(0)), help="cases at a time")
     add("--only", action="append", metavar="PATTERN", help="cases by name; may be repeated")
     add("--verbose", action="store_true", help="show the cases that fail without the plugin too")
 
-    parser = argparse.ArgumentParser(prog="campaign", description=__doc__)
+    parser = cli.new_parser(__doc__)
     campaigns = parser.add_subparsers(dest="campaign", required=True)
 
     def campaign(name: str, summary: str | None) -> argparse.ArgumentParser:
-        style = argparse.ArgumentDefaultsHelpFormatter
         return campaigns.add_parser(
-            name, parents=[common], help=summary, description=summary, formatter_class=style
+            name,
+            parents=[common],
+            help=(summary or "").partition("\n\n")[0],
+            description=summary,
+            formatter_class=cli.HelpWithDefaults,
         )
 
     add = campaign("torture", gcc_tests.__doc__).add_argument
@@ -60,41 +58,29 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
     add("--seed", type=natural, default=1, help="chooses the programs of each option")
     add("--programs", type=natural, default=8, help="how many for each option")
     campaign("sanitizers", sanitizers.__doc__)
-
-    args = parser.parse_args(argv)
-    if args.jobs < 1:
-        parser.error("--jobs must be at least 1")
-    if not args.plugin.is_file():
-        parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
-    return args
+    return parser.parse_args()
 
 
 def prepare(args: argparse.Namespace) -> Settings:
-    program, *flags = shlex.split(args.cc) or [""]
-    if not shutil.which(program):
-        raise SetupError(f"there is no compiler {program!r}; name one with --cc")
+    require_built(args.plugin)
+    if not shutil.which(args.cc[0]):
+        raise ScriptError(f"there is no compiler {args.cc[0]!r}; name one with --cc")
     for tool in TOOLS.get(args.campaign, []):
         if not shutil.which(tool):
-            raise SetupError(f"{tool} is not installed; run: apt-get install {tool}")
+            raise ScriptError(f"{tool} is not installed; run: apt-get install {tool}")
     if args.campaign == "csmith" and not csmith.HEADERS.is_dir():
-        raise SetupError(f"there is no {csmith.HEADERS}; run: apt-get install libcsmith-dev")
-    cc = [os.path.abspath(program) if "/" in program else program, *flags]
+        raise ScriptError(f"there is no {csmith.HEADERS}; run: apt-get install libcsmith-dev")
     directory = args.build.resolve() / "campaigns"
-    return Settings(cc, args.plugin.resolve(), directory, args.jobs, args.verbose)
-
-
-def ask_compiler(settings: Settings, *flags: str) -> str:
-    return run([*settings.cc, *flags]).stdout.strip()
+    return Settings(args.cc, args.plugin.resolve(), directory, args.jobs, args.verbose)
 
 
 def all_cases(args: argparse.Namespace, settings: Settings) -> list[Case]:
-    machine = ask_compiler(settings, "-dumpmachine")
+    machine = output_of([*settings.cc, "-dumpmachine"]).strip()
     if not machine.startswith(os.uname().machine):
-        raise SetupError(f"the campaigns need a native compiler, and this one is for {machine}")
+        raise ScriptError(f"the campaigns need a native compiler, and this one is for {machine}")
     if args.campaign == "sanitizers":
         return sanitizers.cases(settings.plugin, machine)
-    # A plugin that the compiler rejects would otherwise fail in every case.
-    ask_compiler(settings, f"-fplugin={settings.plugin}", "-fsyntax-only", "-xc", os.devnull)
+    require_loadable(settings.cc, settings.plugin)
     if args.campaign == "torture":
         return gcc_tests.cases(settings.directory, machine, args.levels)
     if args.campaign == "csmith":
@@ -104,34 +90,28 @@ def all_cases(args: argparse.Namespace, settings: Settings) -> list[Case]:
 
 def select(cases: list[Case], patterns: Sequence[str] | None) -> list[Case]:
     if not cases:
-        raise SetupError("there is nothing to run")
+        raise ScriptError("there is nothing to run")
     for pattern in patterns or []:
         if not any(fnmatchcase(case.name, pattern) for case in cases):
             examples = f"{cases[0].name!r} to {cases[-1].name!r}"
-            raise SetupError(f"no case matches {pattern!r}; their names run from {examples}")
+            raise ScriptError(f"no case matches {pattern!r}; their names run from {examples}")
     return [case for case in cases if any(fnmatchcase(case.name, p) for p in patterns or ["*"])]
 
 
 def command_of(args: argparse.Namespace) -> list[str]:
     """The command that makes the same cases as ARGS."""
-    command = [sys.argv[0], args.campaign, "--cc", args.cc, "--plugin", str(args.plugin)]
-    command += ["--build", str(args.build)]
+    command = [sys.argv[0], args.campaign, "--cc", shlex.join(args.cc)]
+    command += ["--plugin", str(args.plugin), "--build", str(args.build)]
     if "seed" in args:
         command += ["--seed", str(args.seed), "--programs", str(args.programs)]
     return [*command, "--levels", *args.levels] if "levels" in args else command
 
 
-def main(argv: Sequence[str]) -> int:
-    args = parse_arguments(argv)
-    try:
-        settings = prepare(args)
-        total = run_cases(settings, select(all_cases(args, settings), args.only), command_of(args))
-    except (SetupError, CommandError, FetchError, OSError, ValueError) as error:
-        print(f"campaign: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+def main() -> bool:
+    args = parse_arguments()
+    settings = prepare(args)
+    total = run_cases(settings, select(all_cases(args, settings), args.only), command_of(args))
     idle = [name for name, count in count_passes(total.kinds["force"]).items() if not count]
     if idle:
         print(f"This run says nothing about {' or '.join(idle)}, which never fired.")
-    return 1 if total.failed or not total.passed else 0
+    return total.passed > 0 and not total.failed

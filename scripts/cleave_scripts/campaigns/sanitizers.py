@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.process import attempt
 
-from .build import Build, SetupError, Stage, Stopped
+from .build import Build, Stage, Stopped
 from .corpus import compiler_tests, kernels
 from .runner import Case
 
@@ -22,7 +23,7 @@ def runtime_of(plugin: Path) -> str:
     needed = attempt(["ldd", plugin]).stdout
     if found := re.search(r"libasan\S* => (\S+)", needed):
         return found[1]
-    raise SetupError(f"{plugin} was not built with -fsanitize=address; run make check-sanitizers")
+    raise ScriptError(f"{plugin} was not built with -fsanitize=address; run make check-sanitizers")
 
 
 def compile_watched(runtime: str, build: Build) -> str:

@@ -7,17 +7,18 @@ function counts if one of its trials ran, and is transformed if it has a remark 
 
 import argparse
 import fnmatch
-import os
-import shlex
-import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from cleave_scripts.support.process import CommandError, run
+from cleave_scripts.support import cli
+from cleave_scripts.support.cli import natural, positive
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import argument_flags, require_loadable
+from cleave_scripts.support.process import CommandError
 from cleave_scripts.support.remarks import DETAILS, KINDS
 from cleave_scripts.support.targets import BOARDS
 
@@ -29,18 +30,6 @@ from .tally import FORCE, MODES, Tally
 from .toolchain import Toolchain, write_sources
 
 
-def natural(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)
-
-
-def positive(text: str) -> int:
-    if natural(text) == 0:
-        raise argparse.ArgumentTypeError("it must be at least 1")
-    return int(text)
-
-
 def change_ids(pattern: str) -> list[str]:
     known = [*KINDS, *DETAILS]
     if found := fnmatch.filter(known, pattern):
@@ -48,20 +37,17 @@ def change_ids(pattern: str) -> list[str]:
     raise argparse.ArgumentTypeError(f"{pattern!r} matches none of {', '.join(known)}")
 
 
-def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="fuzz", description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter
-    )
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=cli.HelpWithDefaults)
+    cli.add_compiler(parser)
+    cli.add_jobs(parser)
     add = parser.add_argument
-    add("--plugin", type=Path, default=Path("build/cleave.so"), help="the plugin to test")
-    add("--cc", default="gcc", help="the compiler that loads it")
     add("--board", choices=BOARDS, help="use this board's compiler instead, and run under QEMU")
-    add("--flags", default="", help="more options for compiling with the plugin: --flags='...'")
+    add("--flags", type=cli.words, default="", help="more, with the plugin only: --flags='...'")
     add("--seed", type=natural, default=1, help="of the first batch; the next has the next seed")
     add("--batches", type=positive, default=200, help="how many files to generate")
     add("--functions", type=positive, default=24, help="how many functions to put in each")
     add("--generator", action="append", choices=GENERATORS, help="use only these; may be repeated")
-    add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="batches at a time")
     add("--keep-going", action="store_true", help="do not stop at the first batch that fails")
     add("--failures", type=Path, default=Path("build/fuzz"), help="where to write failing cases")
     add("--sanitize", action="store_true", help="check the programs for undefined behaviour")
@@ -76,10 +62,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
         help="fail if one of these changes is too rare; * in an id matches any text",
     )
     add("--at-least", type=positive, default=1, metavar="N", help="times that each is required")
-    args = parser.parse_args(argv)
-    if not args.plugin.is_file():
-        parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
-    return args
+    return parser.parse_args()
 
 
 def choose_toolchain(args: argparse.Namespace, directory: Path) -> Toolchain:
@@ -87,8 +70,7 @@ def choose_toolchain(args: argparse.Namespace, directory: Path) -> Toolchain:
         return Toolchain(
             [*board.cc, *board.device_flags], directory, board.link_flags, board.emulator
         )
-    program, *options = shlex.split(args.cc) or [""]
-    return Toolchain([os.path.abspath(program) if "/" in program else program, *options], directory)
+    return Toolchain(args.cc, directory)
 
 
 def x86_features() -> list[str]:
@@ -116,30 +98,27 @@ def usable_generators(args: argparse.Namespace, toolchain: Toolchain) -> list[st
     absent = [dialect for dialect in others if args.board or not supports(toolchain, dialect)]
     left_out = [name for name in names if GENERATORS[name].dialect in absent]
     if left_out:
-        reason = "boards run only C" if args.board else f"{args.cc} cannot build their language"
+        reason = "boards run only C" if args.board else f"{args.cc[0]} lacks their language"
         message = f"the generators {', '.join(left_out)} cannot be used: {reason}"
         if args.generator:
-            raise ValueError(message)
+            raise ScriptError(message)
         print(message, flush=True)
     return [name for name in names if name not in left_out]
 
 
 def prepare(args: argparse.Namespace, directory: Path) -> Settings:
     toolchain = choose_toolchain(args, directory)
-    plugin = args.plugin.resolve()
-    flags = shlex.split(args.flags)
-    # A plugin or an option that the compiler rejects would otherwise fail in every case.
-    probe = [f"-fplugin={plugin}", "-fplugin-arg-cleave-force", *flags]
-    run([*toolchain.cc, *probe, "-S", "-xc", os.devnull, "-o", "empty.s"], directory)
+    force = argument_flags(args.plugin, "force")
+    require_loadable(toolchain.cc, args.plugin, *force, *args.flags)
     toolchain.build_runtime()
     return Settings(
         toolchain=toolchain,
-        plugin=plugin,
+        plugin=args.plugin.resolve(),
         generators=usable_generators(args, toolchain),
         functions=args.functions,
         features=[] if args.board else x86_features(),
         bare_metal=bool(args.board) and BOARDS[args.board].is_bare_metal,
-        extra_flags=flags,
+        extra_flags=args.flags,
         sanitize=args.sanitize,
         failures_directory=args.failures,
     )
@@ -187,22 +166,16 @@ def shortfalls(args: argparse.Namespace, total: Tally) -> Iterator[str]:
         yield f"{args.at_least} of each were required, but there were {', '.join(rare)}"
 
 
-def main(argv: Sequence[str]) -> int:
-    args = parse_arguments(argv)
+def main() -> bool:
+    args = parse_arguments()
     total = Tally()
-    interrupted = False
-    try:
-        with TemporaryDirectory(prefix="cleave-fuzz-") as directory:
-            campaign(args, prepare(args, Path(directory)), total)
-    except (CommandError, OSError, ValueError) as error:
-        print(f"fuzz: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        interrupted = True
-    print("\n".join(total.report()))
-    if interrupted:
-        return 130
+    with TemporaryDirectory(prefix="cleave-fuzz-") as directory:
+        settings = prepare(args, Path(directory))
+        try:
+            campaign(args, settings, total)
+        finally:
+            print("\n".join(total.report()))
     missed = list(shortfalls(args, total))
     for shortfall in missed:
         print(f"FAIL: {shortfall}")
-    return 1 if total.failures or missed else 0
+    return not total.failures and not missed

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from cleave_scripts.support.plugin import load
 from cleave_scripts.support.remarks import SHOW_CHANGES
 
 from .case import Dialect
@@ -72,11 +73,11 @@ def choose_options(
     # The sections tell who uses each symbol.
     stock += ["-ffunction-sections", *WARNING_FLAGS]
     forced = seed % 4 != 0
-    load = [f"-fplugin={plugin}", *["-fplugin-arg-cleave-force"] * forced, SHOW_CHANGES]
+    arguments = ["force"] * forced
     # Most forced programs get random edits, and the others the planner's at any cost.
     if seed % 2 or (forced and dialect.for_vectors):
-        load.append(f"-fplugin-arg-cleave-seed={seed}")
+        arguments.append(f"seed={seed}")
     if rng.random() < MERGE_CHANCE:
         stock.append("-fdata-sections")
-        load.append("-fplugin-arg-cleave-merge-statics")
-    return Options(level, forced, stock, [*stock, *load, *extra])
+        arguments.append("merge-statics")
+    return Options(level, forced, stock, [*stock, *load(plugin, *arguments), SHOW_CHANGES, *extra])

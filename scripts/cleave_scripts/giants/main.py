@@ -5,9 +5,7 @@ A giant is compiled under a cap on time and memory. Where it is past a limit, a 
 limit and the code must be that of GCC alone.
 """
 
-import argparse
 import resource
-import shlex
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cleave_scripts import ROOT
+from cleave_scripts.support import cli
+from cleave_scripts.support.plugin import load, require_built
 from cleave_scripts.support.process import CommandError, run
 from cleave_scripts.support.remarks import SHOW_ALL, count_kinds
 
@@ -92,18 +92,18 @@ def check_giant(name: str, shape: Shape, stock: Sequence[str], cleave: Sequence[
     return False
 
 
-def main(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(prog="giants", description=__doc__)
-    parser.add_argument("--plugin", type=Path, default=Path("build/cleave.so"))
-    parser.add_argument("--cc", default="gcc", help="the compiler that loads the plugin")
-    parser.add_argument("--flags", default=FLAGS, help="as --flags='...' (default: %(default)s)")
+def main() -> bool:
+    parser = cli.new_parser(__doc__)
+    cli.add_compiler(parser)
+    parser.add_argument(
+        "--flags", type=cli.words, default=FLAGS, help=f"default: --flags='{FLAGS}'"
+    )
     parser.add_argument("--shape", action="append", choices=SHAPES, help="may be repeated")
     parser.add_argument("--only", choices=["growth", "giants"], help="run just one half")
-    args = parser.parse_args(argv)
-    if not args.plugin.is_file():
-        parser.error(f"there is no plugin {args.plugin}; run make, or name one with --plugin")
-    stock = [*shlex.split(args.cc), *shlex.split(args.flags)]
-    cleave = [*stock, f"-fplugin={args.plugin.resolve()}"]
+    args = parser.parse_args()
+    require_built(args.plugin)
+    stock = [*args.cc, *args.flags]
+    cleave = [*stock, *load(args.plugin)]
 
     failures = 0
     for name in args.shape or SHAPES:
@@ -117,4 +117,4 @@ def main(argv: Sequence[str]) -> int:
             print(f"FAIL: {name}: {str(error)[:2000]}")
             failures += 1
         sys.stdout.flush()
-    return 1 if failures else 0
+    return not failures

@@ -1,13 +1,13 @@
 """The command line of scripts/bench."""
 
 import argparse
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support.cli import between, command, words
 
-from .builds import Build, Command
+from .builds import Build
 from .suites import SUITES
 
 DESCRIPTION = """Time loops as written, rewritten in the source, with cleave and with its peers.
@@ -17,32 +17,11 @@ EPILOG = """The exit status is 1 if the plugin changes any bit of a result, or b
 a run, and 2 if the benchmark could not be carried out."""
 
 
-def words(text: str) -> Command:
-    try:
-        split = tuple(shlex.split(text))
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(f"{error}: {text}") from error
-    if not split:
-        raise argparse.ArgumentTypeError("the value is empty")
-    return split
-
-
 def peer(text: str) -> Build:
-    name, equals, command = text.partition("=")
+    name, equals, compiler = text.partition("=")
     if not (name.strip() and equals):
         raise argparse.ArgumentTypeError(f"expected NAME=COMMAND, not '{text}'")
-    return Build(name.strip(), words(command))
-
-
-def between(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not (text.strip().isdecimal() and low <= int(text) <= high):
-            raise argparse.ArgumentTypeError(
-                f"expected a whole number from {low} to {high}, not '{text}'"
-            )
-        return int(text)
-
-    return parse
+    return Build(name.strip(), command(compiler))
 
 
 def add_measurement_options(parser: argparse.ArgumentParser) -> None:
@@ -83,7 +62,7 @@ def add_measurement_options(parser: argparse.ArgumentParser) -> None:
 
 def add_column_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("columns").add_argument
-    add("--cc", type=words, default="gcc", help="the stock GCC, which also loads the plugin")
+    add("--cc", type=command, default="gcc", help="the stock GCC, which also loads the plugin")
     add(
         "--plugin",
         type=Path,
@@ -101,8 +80,8 @@ def add_column_options(parser: argparse.ArgumentParser) -> None:
     add("--no-plugin", action="store_true", help="leave out cleave")
     add("--no-rewrite", action="store_true", help="leave out the source rewrites")
     add("--no-peers", action="store_true", help="leave out Clang, Polly, Graphite and a newer GCC")
-    add("--clang", type=words, metavar="COMMAND", help="default: the latest clang-N on PATH")
-    add("--newest-gcc", type=words, metavar="COMMAND", help="default: the latest gcc-N on PATH")
+    add("--clang", type=command, metavar="COMMAND", help="default: the latest clang-N on PATH")
+    add("--newest-gcc", type=command, metavar="COMMAND", help="default: the latest gcc-N on PATH")
     add(
         "--peer",
         action="append",

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from .process import BenchError, output_of
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import argument_flags, load, require_loadable
+from cleave_scripts.support.process import output_of
 
 STOCK = "stock"
 REWRITE = "rewrite"
@@ -17,6 +19,8 @@ CLEAVE = "cleave"
 C = "c"
 CXX = "c++"
 FORTRAN = "f95"
+
+POLLY_FLAGS = ("-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
 
 Command = tuple[str, ...]
 
@@ -45,7 +49,7 @@ def _compiles(build: Build, language: str) -> bool:
         if language == FORTRAN and "clang" in version_of(build.compiler):
             return False
         build.check(language)
-    except BenchError:
+    except ScriptError:
         return False
     return True
 
@@ -72,12 +76,8 @@ def newest_installed(name: str) -> Command | None:
 
 
 def plugin_build(gcc: Command, plugin: Path, arguments: Sequence[str]) -> Build:
-    if not plugin.is_file():
-        raise BenchError(f"no plugin at {plugin}: run make, or give --plugin or --no-plugin")
-    options = [f"-fplugin-arg-{plugin.stem}-{argument}" for argument in arguments]
-    build = Build(CLEAVE, gcc, (f"-fplugin={plugin.absolute()}", *options))
-    build.check()
-    return build
+    require_loadable(gcc, plugin, *argument_flags(plugin, *arguments))
+    return Build(CLEAVE, gcc, tuple(load(plugin, *arguments)))
 
 
 def installed_peers(gcc: Command, clang: Command | None, newest_gcc: Command | None) -> list[Build]:
@@ -87,9 +87,8 @@ def installed_peers(gcc: Command, clang: Command | None, newest_gcc: Command | N
     peers = []
     clang = clang or newest_installed("clang")
     if clang:
-        polly = ("-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
         peers.append(Build("Clang", clang, ("-mllvm", "-enable-loop-distribute")))
-        peers.append(Build("Polly", clang, polly))
+        peers.append(Build("Polly", clang, POLLY_FLAGS))
     peers.append(Build("Graphite", gcc, ("-floop-nest-optimize",)))
     if not newest_gcc:
         found = newest_installed("gcc")

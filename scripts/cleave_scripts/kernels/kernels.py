@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support.process import output_of
 
 from .builds import CXX, FORTRAN, Build, C
-from .process import output_of
 from .timing import Executable, link
 
 KERNELS = ROOT / "testsuite" / "kernels"

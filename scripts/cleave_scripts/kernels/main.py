@@ -2,14 +2,16 @@
 
 import json
 import shlex
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
+
+from cleave_scripts.support.errors import ScriptError
 
 from . import tsvc
 from .arguments import parse_arguments
 from .builds import CLEAVE, REWRITE, STOCK, Build, installed_peers, plugin_build, version_of
 from .measure import measure, progress
-from .process import BenchError
 from .report import Table, as_json, markdown
 from .suites import KERNEL_SUITES, SUITES, select
 
@@ -25,7 +27,7 @@ def chosen_builds(args: Namespace) -> list[Build]:
         builds += installed_peers(args.cc, args.clang, args.newest_gcc)
     for peer in args.peer:
         if peer.name in (REWRITE, CLEAVE, *(build.name for build in builds)):
-            raise BenchError(f"the column name '{peer.name}' is taken; give --peer another")
+            raise ScriptError(f"the column name '{peer.name}' is taken; give --peer another")
         peer.check()
         builds.append(peer)
     return builds
@@ -40,7 +42,7 @@ def every_suite() -> Sequence[str]:
 
 def run(args: Namespace) -> list[Table]:
     if args.json and (args.json.is_dir() or not args.json.parent.is_dir()):
-        raise BenchError(f"--json needs a file in a folder that exists, not {args.json}")
+        raise ScriptError(f"--json needs a file in a folder that exists, not {args.json}")
     builds = chosen_builds(args)
     for build in builds:
         command = shlex.join([*build.compiler, *build.options])
@@ -55,19 +57,13 @@ def run(args: Namespace) -> list[Table]:
                 results = as_json(builds, args.elements, tables)
                 args.json.write_text(json.dumps(results, indent=1) + "\n")
     if not any(table.rows for table in tables):
-        raise BenchError(f"{shlex.join(args.cc)} lacks the language of every chosen kernel")
+        raise ScriptError(f"{shlex.join(args.cc)} lacks the language of every chosen kernel")
     return tables
 
 
-def main(arguments: Sequence[str]) -> int:
-    try:
-        tables = run(parse_arguments(arguments))
-    except (BenchError, OSError) as error:
-        progress(f"bench: {error}")
-        return 2
-    except KeyboardInterrupt:
-        return 130
+def main() -> bool:
+    tables = run(parse_arguments(sys.argv[1:]))
     faults = dict.fromkeys(case for table in tables for case in table.plugin_faults())
     if faults:
         progress(f"bench: the plugin broke or changed the results of {', '.join(faults)}")
-    return 1 if faults else 0
+    return not faults

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from cleave_scripts.support.errors import ScriptError
+
 from .builds import CLEAVE, REWRITE, STOCK, Build
-from .process import BenchError
 from .program import Program
 from .report import Row, Table, cell_text
 from .suites import Suite
@@ -42,7 +43,7 @@ def compile_all(
     for name, job in jobs.items():
         try:
             executables[name] = job.result()
-        except BenchError as error:
+        except ScriptError as error:
             progress(f"{program.name}, {name}: {error}")
             failures[name] = Result(error=str(error))
     return executables, failures
@@ -59,8 +60,8 @@ def measure_program(
             same_code = {name for name in code if code[name][case] == code[STOCK][case]}
             try:
                 results = race(executables, same_code, arguments, rounds)
-            except BenchError as error:
-                raise BenchError(f"the stock build of {case} failed: {error}") from error
+            except ScriptError as error:
+                raise ScriptError(f"the stock build of {case} failed: {error}") from error
             for name, result in results.items():
                 if result.error:
                     progress(f"{case}, {name}: {result.error}")

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cleave_scripts.support.errors import ScriptError
+
 from .kernels import KERNELS, LANGUAGES, Kernel, kernel_files
-from .process import BenchError
 from .program import Program
 from .tsvc import Tsvc
 
@@ -43,12 +44,12 @@ def files_named(word: str) -> list[Path]:
             file for file in known if word in (file.stem, file.name, str(file.relative_to(KERNELS)))
         ]
         if not files:
-            raise BenchError(
+            raise ScriptError(
                 f"'{word}' is not a suite, kernel, file or folder; "
                 f"the suites are {', '.join(SUITES)}"
             )
     if not files:
-        raise BenchError(f"no kernel in {word}: a kernel's name ends in {', '.join(LANGUAGES)}")
+        raise ScriptError(f"no kernel in {word}: a kernel's name ends in {', '.join(LANGUAGES)}")
     return [file.resolve() for file in files]
 
 

@@ -13,8 +13,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, median
 
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import output_of
+
 from .builds import STOCK
-from .process import BenchError, output_of
 
 OFFSETS = (0, 16, 32, 48)
 
@@ -34,7 +36,7 @@ class Executable:
             digest, time = printed.split()
             return digest, float(time)
         except ValueError as error:
-            raise BenchError(f"expected a hash and a time, but read {printed[:200]!r}") from error
+            raise ScriptError(f"expected a hash and a time, but read {printed[:200]!r}") from error
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def race(
             for name, executable in running.items():
                 try:
                     digest, time = executable.run(offset, arguments)
-                except BenchError as error:
+                except ScriptError as error:
                     results[name] = Result(error=str(error))
                     continue
                 ratios[name][offset].append(stock_time / time)

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import output_of
 
 from .builds import Build, C
 from .kernels import KERNELS
-from .process import BenchError, output_of
 from .timing import Executable, link
 
 PACKAGE_FOLDER = Path("/usr/src/gcc-12")
@@ -30,7 +31,7 @@ def tarball() -> Path | None:
 def unpack() -> None:
     archive = tarball()
     if archive is None:
-        raise BenchError("the tsvc suite needs Debian's package gcc-12-source")
+        raise ScriptError("the tsvc suite needs Debian's package gcc-12-source")
     UNPACKED.parent.mkdir(exist_ok=True)
     # An interrupted run must not leave a part of the suite to be taken for the whole.
     with tempfile.TemporaryDirectory(dir=UNPACKED.parent) as scratch:
@@ -47,7 +48,7 @@ def read_loops() -> dict[str, Loop]:
             re.DOTALL,
         )
         if parts is None:
-            raise BenchError(f"{file} is not laid out as a TSVC test")
+            raise ScriptError(f"{file} is not laid out as a TSVC test")
         # With fewer iterations, this repeat count would round down to none.
         loops[parts[2]] = Loop(parts[1].replace("4*(iterations/LEN_1D)", "4"), parts[3])
     return loops
@@ -67,7 +68,7 @@ class Tsvc:
         loops = read_loops()
         for name in wanted:
             if name not in loops:
-                raise BenchError(f"TSVC has no loop '{name}'; it has {' '.join(loops)}")
+                raise ScriptError(f"TSVC has no loop '{name}'; it has {' '.join(loops)}")
         self.loops = {name: loops[name] for name in wanted or loops}
 
     def cases(self) -> Mapping[str, Sequence[str]]:

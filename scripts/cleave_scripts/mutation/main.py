@@ -3,22 +3,19 @@
 import argparse
 import shlex
 import shutil
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support import cli
+from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.process import attempt, run
 
 from .mutants import MUTANTS, Check, Mutant, StaleMutantError
 
 # What the copy takes from a build, so that it compiles only the file that a mutant changes.
 BUILT = ["plugin", "testsuite", "precompiled.h*", "*configuration"]
-
-
-class BuildError(Exception):
-    """The scratch copy does not build."""
 
 
 class Scratch:
@@ -49,7 +46,7 @@ class Scratch:
 
     def build(self, log: str) -> None:
         if problem := self.make(("all",), log):
-            raise BuildError(f"the build failed for {log}; {problem}")
+            raise ScriptError(f"the build failed for {log}; {problem}")
 
     @contextmanager
     def mutated(self, mutant: Mutant) -> Iterator[None]:
@@ -75,7 +72,7 @@ def catch(scratch: Scratch, mutant: Mutant, thorough: bool) -> Check | None:
     return None
 
 
-def campaign(args: argparse.Namespace) -> int:
+def campaign(args: argparse.Namespace) -> bool:
     mutants = [MUTANTS[name] for name in args.mutant or MUTANTS]
     for mutant in mutants:
         mutant.applied_to((ROOT / "plugin" / mutant.file).read_text())
@@ -89,22 +86,19 @@ def campaign(args: argparse.Namespace) -> int:
     for check in dict.fromkeys(filter(None, catchers)):
         if failure := scratch.make(check, "original"):
             print(f"FAIL: make {shlex.join(check)} fails without a mutant too\n    {failure}")
-            return 1
+            return False
     survivors = catchers.count(None)
     print(f"{len(mutants) - survivors} caught, {survivors} survived")
-    return 1 if survivors else 0
+    return not survivors
 
 
-def main(argv: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(prog="mutate", description=__doc__)
+def main() -> bool:
+    parser = cli.new_parser(__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=ROOT / "build", help="make's BUILD, which gets the copy")
     add("--mutant", action="append", choices=MUTANTS, help="try only these; may be repeated")
     add("--quick", action="store_true", help="try the likeliest tests only, not all of make check")
     try:
-        return campaign(parser.parse_args(argv))
-    except (StaleMutantError, BuildError, OSError) as error:
-        print(f"mutate: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+        return campaign(parser.parse_args())
+    except StaleMutantError as error:
+        raise ScriptError(str(error)) from error

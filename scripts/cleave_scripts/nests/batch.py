@@ -8,7 +8,8 @@ from cleave_tools.report.records import SUFFIX, Entry, read_record
 
 from cleave_scripts.kernels import timing
 from cleave_scripts.kernels.builds import CLEAVE, STOCK
-from cleave_scripts.kernels.process import BenchError, output_of
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import output_of
 
 from .nests import PRELUDE, Nest
 
@@ -78,8 +79,8 @@ def time_batch(setup: Setup, driver: Path, nests: Sequence[Nest], flags: str) ->
     recording = [*flags.split(), *setup.plugin_flags, "-fsave-optimization-record"]
     try:
         ours = compile_nests(setup, CLEAVE, nests, recording)
-    except BenchError as error:
-        raise BenchError(f"compiling {nests[0].name} to {nests[-1].name}: {error}") from error
+    except ScriptError as error:
+        raise ScriptError(f"compiling {nests[0].name} to {nests[-1].name}: {error}") from error
     changes: dict[str, list[Entry]] = {}
     for entry in read_record(setup.folder / f"{CLEAVE}.c{SUFFIX}").entries:
         if entry.changed and entry.pass_name == "distribute":

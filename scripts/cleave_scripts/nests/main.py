@@ -9,7 +9,6 @@ row pointers. The sizes are arguments, so the compiler sees few of them.
 
 import argparse
 import itertools
-import shlex
 import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -17,8 +16,9 @@ from statistics import geometric_mean, quantiles
 
 from cleave_scripts import ROOT
 from cleave_scripts.kernels.builds import plugin_build
-from cleave_scripts.real.options import positive
-from cleave_scripts.real.projects import CampaignError
+from cleave_scripts.support import cli
+from cleave_scripts.support.cli import positive
+from cleave_scripts.support.errors import ScriptError
 
 from .batch import SLOW, Setup, Timed, compile_driver, time_batch
 from .nests import PRELUDE, generate
@@ -32,10 +32,9 @@ MOST_SEEDS = 50
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = cli.new_parser(__doc__)
+    cli.add_compiler(parser)
     add = parser.add_argument
-    add("--cc", default="gcc")
-    add("--plugin", type=Path, default=ROOT / "build/cleave.so")
     add("--argument", action="append", default=[], help="for the plugin, as --argument=force")
     add("--nests", type=positive, default=200, help="changed ones to time; default: 200")
     add("--seed", type=positive, default=1, help="the first; default: 1")
@@ -98,14 +97,13 @@ def summarize(results: Sequence[Timed]) -> bool:
 
 def main() -> bool:
     args = parse_arguments()
-    cc = tuple(shlex.split(args.cc))
-    plugin_flags = plugin_build(cc, args.plugin, args.argument).options
+    plugin_flags = plugin_build(args.cc, args.plugin, args.argument).options
     seeds = args.only or range(args.seed, args.seed + MOST_SEEDS * args.nests)
     wanted = len(args.only) if args.only else args.nests
     args.output.mkdir(parents=True, exist_ok=True)
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        setup = Setup(cc, plugin_flags, args.rounds, Path(scratch))
+        setup = Setup(args.cc, plugin_flags, args.rounds, Path(scratch))
         step = len(FLAG_SETS) * min(BATCH, wanted)
         for timed in itertools.islice(time_seeds(setup, seeds, step), wanted):
             results.append(timed)
@@ -116,6 +114,6 @@ def main() -> bool:
         for name in sorted({f"nest_{it}" for it in seeds} - {it.nest.name for it in results}):
             print(f"{name}: left alone")
     elif len(results) < wanted:
-        raise CampaignError(f"cleave changed only {len(results)} of {len(seeds)} nests")
+        raise ScriptError(f"cleave changed only {len(results)} of {len(seeds)} nests")
     print(f"the sources are in {args.output}; to time one again, give --only SEED")
     return summarize(results)

@@ -5,16 +5,17 @@ import os
 import re
 import shlex
 import shutil
-import subprocess
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cleave_scripts.kernels.process import output_of
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import load
+from cleave_scripts.support.process import output_of, start
 
 from . import records, sources
-from .projects import DATA, CampaignError, Project
+from .projects import DATA, Project
 
 STOCK = "stock"
 # The plugin's arguments in each of the other variants.
@@ -27,6 +28,10 @@ PLUGIN_ARGUMENTS: dict[str, tuple[str, ...]] = {
 TIME_LIMIT_SECONDS = 1200
 # These would change a project's own flags, or tie its make to ours.
 UNINHERITED = re.compile(r"CC|CXX|FC|(C|CPP|CXX|F|LD|M)FLAGS|MAKE.*|BUILD|VERSION")
+
+
+def limited_shell(script: str) -> list[str]:
+    return ["sh", "-ec", f"ulimit -t {TIME_LIMIT_SECONDS}\n{script}"]
 
 
 def code_bytes(files: Sequence[Path]) -> int:
@@ -72,14 +77,17 @@ class Build:
         """What is added to the project's own flags. The plugin is a copy, which stays as it is."""
         if self.variant == STOCK:
             return []
-        arguments = [f"-fplugin-arg-cleave-{each}" for each in PLUGIN_ARGUMENTS[self.variant]]
-        return [f"-fplugin={self.folder}/cleave.so", *arguments]
+        return load(self.folder / "cleave.so", *PLUGIN_ARGUMENTS[self.variant])
 
     @property
-    def environment(self) -> dict[str, str]:
+    def environment(self) -> dict[str, str | None]:
+        return dict.fromkeys(filter(UNINHERITED.fullmatch, os.environ)) | self.variables
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """What the scripts of a recipe see."""
         target = self.project.target
-        inherited = {k: v for k, v in os.environ.items() if not UNINHERITED.fullmatch(k)}
-        return inherited | {
+        return {
             "LC_ALL": "C",
             "MAKEFLAGS": f"-j{self.workspace.jobs} --output-sync=line",
             "CLEAVE": " ".join(self.flags),
@@ -95,13 +103,13 @@ class Build:
     def file_hashes(self, script: str) -> list[str]:
         """Those of the files in $DATA and $INPUTS that SCRIPT names."""
         names = re.findall(r"\$(DATA|INPUTS)/([\w./-]+)", script)
-        paths = (Path(self.environment[folder], name) for folder, name in names)
+        paths = (Path(self.variables[folder], name) for folder, name in names)
         return [hashlib.sha256(path.read_bytes()).hexdigest() for path in paths]
 
     def make(self) -> None:
         """Build, unless the same recipe, compiler and plugin have made this tree already."""
         project = self.project
-        inputs = [project.configure, project.build, self.environment["BOARD_FLAGS"], *self.flags]
+        inputs = [project.configure, project.build, self.variables["BOARD_FLAGS"], *self.flags]
         inputs.append(output_of([project.target.compiler, "--version"]))
         if self.variant != STOCK:
             inputs.append(hashlib.sha256(self.plugin.read_bytes()).hexdigest())
@@ -151,18 +159,12 @@ class Build:
     def run(self, step: str, script: str, variables: dict[str, str]) -> None:
         print(f"{self}: {step}", flush=True)
         log = self.folder / f"{step}.log"
+        command, environment = limited_shell(script), self.environment | variables
         with log.open("w") as output:
-            status = subprocess.call(
-                ["sh", "-ec", f"ulimit -t {TIME_LIMIT_SECONDS}\n{script}"],
-                cwd=self.tree,
-                env=self.environment | variables,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-            )
-        if status:
+            running = start(command, self.tree, environment=environment, output=output, merged=True)
+        if running.wait().status:
             ending = "\n".join(log.read_text(errors="replace").splitlines()[-15:])
-            raise CampaignError(f"{self}: {step} failed; {log} ends:\n{ending}")
+            raise ScriptError(f"{self}: {step} failed; {log} ends:\n{ending}")
 
     def compilations(self) -> list[records.Compilation]:
         """Those for the target. A cross build also compiles tools of its own for the host."""

@@ -13,10 +13,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from cleave_scripts.support import remarks
+from cleave_scripts.support.cli import positive
+from cleave_scripts.support.errors import ScriptError
 
 from . import options, workloads
 from .build import PLUGIN_ARGUMENTS, STOCK, Build, Workspace
-from .projects import PROJECTS, CampaignError, Project
+from .projects import PROJECTS, Project
 from .refusals import count_refusals
 
 DEFAULT_VARIANTS = ["plugin", "force"]
@@ -40,7 +42,7 @@ def build_and_test(build: Build) -> None:
 
 def check_warnings(stock: Build, build: Build) -> None:
     if new := build.warnings() - stock.warnings():
-        raise CampaignError("\n".join([f"{build}: warnings that the stock build lacks:", *new]))
+        raise ScriptError("\n".join([f"{build}: warnings that the stock build lacks:", *new]))
 
 
 def compare(stock: Build, build: Build, rounds: int, totals: Totals) -> None:
@@ -81,7 +83,7 @@ def run_project(
             if variant != STOCK:
                 compare(stock, build, args.rounds, totals)
             totals.passed += 1
-        except options.FAILURES as error:
+        except ScriptError as error:
             print(f"FAIL: {error}", flush=True)
             totals.failed.append(build)
             if variant == STOCK:
@@ -110,7 +112,7 @@ def main() -> bool:
         choices=PLUGIN_ARGUMENTS,
         help=f"a build to compare with stock; default: {' and '.join(DEFAULT_VARIANTS)}",
     )
-    parser.add_argument("--rounds", type=options.positive, default=5, help="of each timing")
+    parser.add_argument("--rounds", type=positive, default=5, help="of each timing")
     args = parser.parse_args()
     workspace = options.workspace_of(args)
     totals = Totals()

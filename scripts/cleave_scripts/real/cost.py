@@ -13,9 +13,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, mean
 
+from cleave_scripts.support.cli import positive
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import load
+
 from . import options
 from .build import STOCK, Build
-from .projects import BENCHMARKS, PROJECTS, CampaignError
+from .projects import BENCHMARKS, PROJECTS
 from .race import Runner, Usage, race
 from .records import Compilation
 
@@ -72,10 +76,10 @@ def measure(stock: Build, args: argparse.Namespace) -> list[Cost]:
     stock.make()
     compilations = stock.compilations()[:: args.every]
     if not compilations:
-        raise CampaignError(f"{stock}: the build compiled nothing")
+        raise ScriptError(f"{stock}: the build compiled nothing")
     costs = []
     with tempfile.TemporaryDirectory() as scratch:
-        flags = [f"-fplugin={shutil.copy(stock.plugin, scratch)}", *args.flag]
+        flags = [*load(Path(shutil.copy(stock.plugin, scratch))), *args.flag]
         for turn, compilation in enumerate(compilations):
             if turn % 200 == 0:
                 print(f"{stock.project.name}: file {turn + 1} of {len(compilations)}", flush=True)
@@ -104,11 +108,9 @@ def print_worst(costs: Sequence[Cost], shown: int) -> None:
 
 def main() -> bool:
     parser = options.common_parser(__doc__)
-    parser.add_argument(
-        "--every", type=options.positive, default=1, metavar="N", help="take each Nth file"
-    )
+    parser.add_argument("--every", type=positive, default=1, metavar="N", help="take each Nth file")
     parser.add_argument("--flag", action="append", default=[], help="added after -fplugin")
-    parser.add_argument("--show", type=options.positive, default=10, help="files in each list")
+    parser.add_argument("--show", type=positive, default=10, help="files in each list")
     args = parser.parse_args()
     workspace = options.workspace_of(args)
     projects = options.projects_of(args, PROJECTS, BENCHMARKS)

@@ -1,31 +1,21 @@
 """The arguments that real-builds, bench-real and compile-cost have in common."""
 
 import argparse
-import os
 import re
 import shutil
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from cleave_scripts import ROOT
-from cleave_scripts.kernels.process import BenchError
-from cleave_scripts.support.debian import FetchError
+from cleave_scripts.support import cli
+from cleave_scripts.support.errors import ScriptError
 
 from .build import Workspace
-from .projects import DATA, CampaignError, Project, load_projects
-
-FAILURES = (BenchError, CampaignError, FetchError)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
-    return int(text)
+from .projects import DATA, Project, load_projects
 
 
 def common_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
+    parser = cli.new_parser(description)
     parser.add_argument("projects", nargs="*", metavar="PROJECT", help="default: all")
     parser.add_argument(
         "--build", type=Path, default=ROOT / "build", help="holds cleave.so and arm/cleave.so"
@@ -34,7 +24,7 @@ def common_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument(
         "--recipes", type=Path, help="a file to read in place of those in testsuite/real"
     )
-    parser.add_argument("--jobs", type=positive, default=os.cpu_count(), help="for each build")
+    cli.add_jobs(parser)
     return parser
 
 
@@ -42,13 +32,13 @@ def workspace_of(args: argparse.Namespace) -> Workspace:
     folder = (args.work or args.build / "real").resolve()
     for path in (folder, DATA):
         if found := re.search(r"[^\w/.+@~-]", str(path)):
-            raise CampaignError(f"the projects' makefiles cannot take the {found[0]!r} in {path}")
+            raise ScriptError(f"the projects' makefiles cannot take the {found[0]!r} in {path}")
     return Workspace(args.build, folder, args.jobs)
 
 
 def require_tools(tools: Sequence[str], group: str) -> None:
     if missing := sorted({tool for tool in tools if not shutil.which(tool)}):
-        raise CampaignError(
+        raise ScriptError(
             f"not installed: {', '.join(missing)}; run scripts/bootstrap --install {group}"
         )
 
@@ -60,21 +50,11 @@ def projects_of(args: argparse.Namespace, *recipes: Path) -> list[Project]:
         known |= load_projects(path)
     for name in args.projects:
         if name not in known:
-            raise CampaignError(f"no project is called {name!r}; choose from {', '.join(known)}")
+            raise ScriptError(f"no project is called {name!r}; choose from {', '.join(known)}")
     projects = [known[name] for name in dict.fromkeys(args.projects or known)]
     for project in projects:
         tools = [project.target.compiler, "time", *project.tools]
         require_tools(tools, "bench-real" if project.link else "real-builds")
         if not (plugin := project.target.plugin(args.build)).is_file():
-            raise CampaignError(f"{project.name} needs {plugin}, which is not built")
+            raise ScriptError(f"{project.name} needs {plugin}, which is not built")
     return projects
-
-
-def run_main(main: Callable[[], bool]) -> None:
-    """Exit with MAIN's verdict, or with the cause of its failure."""
-    try:
-        sys.exit(0 if main() else 1)
-    except (*FAILURES, OSError) as error:
-        sys.exit(f"{Path(sys.argv[0]).name}: {error}")
-    except KeyboardInterrupt:
-        sys.exit(130)

@@ -13,10 +13,6 @@ PROJECTS = DATA / "projects.toml"
 BENCHMARKS = DATA / "bench/packages.toml"
 
 
-class CampaignError(Exception):
-    """A failure whose text is complete enough to show to the user."""
-
-
 @dataclass(frozen=True)
 class Project:
     name: str

@@ -5,25 +5,35 @@ The two run at once on one core, where the scheduler has them take turns every f
 
 import os
 import shlex
-import subprocess
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cleave_scripts.kernels.timing import one_core
-
-from .projects import CampaignError
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import Environment, Finished, Running, start
 
 
 @dataclass(frozen=True)
 class Runner:
     command: Sequence[str]
     folder: Path
-    environment: Mapping[str, str] | None = None
+    environment: Environment | None = None
 
-    def failure(self, errors: str) -> CampaignError:
-        command = shlex.join(self.command)
-        return CampaignError(f"failed in {self.folder}: {command}\n{errors}".rstrip())
+    def under(self, *wrapper: str) -> "Runner":
+        return replace(self, command=[*wrapper, *self.command])
+
+    def start(self, output: Path = Path(os.devnull)) -> Running:
+        with output.open("w") as file:
+            return start(self.command, self.folder, environment=self.environment, output=file)
+
+    def check(self, done: Finished) -> None:
+        if done.status:
+            command = shlex.join(self.command)
+            raise ScriptError(f"failed in {self.folder}: {command}\n{done.stderr}".rstrip())
+
+    def run(self) -> None:
+        self.check(self.start().wait())
 
 
 @dataclass(frozen=True)
@@ -33,37 +43,20 @@ class Usage:
     output: Path
 
 
-def start(runner: Runner, files: Path) -> subprocess.Popen[bytes]:
-    # The peak that wait4 gives for a child is at least our own size, so a small parent reads it.
-    measured = ["time", "--format=%M", f"--output={files}.peak", *runner.command]
-    with open(f"{files}.out", "w") as output, open(f"{files}.err", "w") as errors:
-        return subprocess.Popen(
-            measured,
-            cwd=runner.folder,
-            env=runner.environment,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=errors,
-        )
-
-
-def wait(process: subprocess.Popen[bytes]) -> float:
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return float(usage.ru_utime + usage.ru_stime)
-
-
 def race(runners: Sequence[Runner], turn: int, scratch: Path) -> list[Usage]:
     """What each of RUNNERS used. The parity of TURN says which starts first."""
-    order = sorted(range(len(runners)), reverse=turn % 2 == 1)
+    running = {}
     with one_core():
-        processes = {index: start(runners[index], scratch / str(index)) for index in order}
-    seconds = {index: wait(process) for index, process in processes.items()}
+        for index in sorted(range(len(runners)), reverse=turn % 2 == 1):
+            # The peak that we see for a child is at least our own size, so a small parent reads it.
+            measured = runners[index].under(
+                "time", "--format=%M", f"--output={scratch}/{index}.peak"
+            )
+            running[index] = measured.start(scratch / f"{index}.out")
+    finished = {index: each.wait() for index, each in running.items()}
     usages = []
     for index, runner in enumerate(runners):
-        files = scratch / str(index)
-        if processes[index].returncode:
-            raise runner.failure(files.with_suffix(".err").read_text(errors="replace"))
-        peak = int(files.with_suffix(".peak").read_text())
-        usages.append(Usage(seconds[index], peak, files.with_suffix(".out")))
+        runner.check(finished[index])
+        peak = int((scratch / f"{index}.peak").read_text())
+        usages.append(Usage(finished[index].seconds, peak, scratch / f"{index}.out"))
     return usages

@@ -2,19 +2,18 @@
 
 import filecmp
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from .build import TIME_LIMIT_SECONDS, Build
-from .projects import CampaignError
+from cleave_scripts.support.errors import ScriptError
+
+from .build import Build, limited_shell
 from .race import Runner, race
 
 
 def runner_for(build: Build, workload: str) -> Runner:
-    script = f"ulimit -t {TIME_LIMIT_SECONDS}\n{build.project.workloads[workload]}"
-    return Runner(["sh", "-ec", script], build.tree, build.environment)
+    return Runner(limited_shell(build.project.workloads[workload]), build.tree, build.environment)
 
 
 def speed_ups(stock: Build, build: Build, workload: str, rounds: int) -> list[float]:
@@ -25,10 +24,10 @@ def speed_ups(stock: Build, build: Build, workload: str, rounds: int) -> list[fl
         for turn in range(rounds):
             before, after = race(runners, turn, Path(scratch))
             if not before.output.stat().st_size:
-                raise CampaignError(f"{stock}: {workload} prints nothing")
+                raise ScriptError(f"{stock}: {workload} prints nothing")
             if not filecmp.cmp(before.output, after.output, shallow=False):
                 command = build.project.workloads[workload]
-                raise CampaignError(f"{build}: prints other results than stock: {command}")
+                raise ScriptError(f"{build}: prints other results than stock: {command}")
             ratios.append(before.seconds / after.seconds)
     return ratios
 
@@ -39,15 +38,7 @@ def instructions(runner: Runner) -> int | None:
         return None
     with tempfile.NamedTemporaryFile("r") as report:
         perf = ["perf", "stat", "-x,", "-e", "instructions:u", "-o", report.name]
-        quiet = subprocess.DEVNULL
-        subprocess.call(
-            [*perf, *runner.command],
-            cwd=runner.folder,
-            env=runner.environment,
-            stdin=quiet,
-            stdout=quiet,
-            stderr=quiet,
-        )
+        runner.under(*perf).start().wait()
         return counted_events(report.read())
 
 

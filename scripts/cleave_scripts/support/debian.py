@@ -13,10 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from . import process
-
-
-class FetchError(Exception):
-    """A failure whose text is complete enough to show to the user."""
+from .errors import ScriptError
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ def source_package_options(state: Path) -> list[str]:
         + ["Origin: Debian", "Label: Debian", "Created-By: Packages"]
     )
     if not mirrors:
-        raise FetchError('apt knows no Debian mirror; run "apt-get update" first')
+        raise ScriptError('apt knows no Debian mirror; run "apt-get update" first')
     (state / "lists/partial").mkdir(parents=True)
     (state / "sources.list").write_text(
         "".join(f"deb-src {line}\n" for line in sorted(set(mirrors.splitlines())))
@@ -96,7 +93,7 @@ def source_package_options(state: Path) -> list[str]:
 def only_match(folder: Path, pattern: str) -> str:
     matches = list(folder.glob(pattern))
     if len(matches) != 1:
-        raise FetchError(f"expected the package to hold one {pattern}, but found {len(matches)}")
+        raise ScriptError(f"expected the package to hold one {pattern}, but found {len(matches)}")
     return str(matches[0])
 
 
@@ -104,4 +101,4 @@ def run(command: Sequence[str], folder: Path | None = None) -> str:
     try:
         return process.run(command, folder, seconds=None).stdout
     except process.CommandError as error:
-        raise FetchError(f"cannot fetch a Debian package: {error}") from error
+        raise ScriptError(f"cannot fetch a Debian package: {error}") from error

@@ -1,9 +1,11 @@
-"""The one way in which scripts run a program and read what it printed.
+"""The one way in which scripts run a program.
 
-    version = run(["gcc", "-dumpversion"]).stdout  # Raises CommandError if it fails.
+    version = output_of(["gcc", "-dumpversion"])  # Raises CommandError if it fails, as `run` does.
     if attempt(["./test"], folder).status: ...  # Leaves failure to the caller.
+    jobs = [start(command) for command in commands]  # These run at once; `wait` for each.
+    status = call(["pytest"])  # The user sees what it prints.
 
-A program gets no standard input, and no shell reads its command.
+No shell reads a command, and only under `call` does a program get standard input.
 """
 
 import os
@@ -12,14 +14,20 @@ import signal
 import subprocess
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import IO, Any
+
+from .errors import ScriptError
 
 # A miscompiled loop may never end.
 TIME_LIMIT_SECONDS = 900
 
 Command = Sequence[str | Path]
+# Changes to our own environment. None removes a variable.
+Environment = Mapping[str, str | None]
 
 
 @dataclass(frozen=True)
@@ -38,9 +46,15 @@ class Finished:
             return "no end in time"
         return f"signal {-self.status}" if self.status < 0 else f"exit status {self.status}"
 
+    def checked(self) -> "Finished":
+        if self.status:
+            message = f"{self.ending} from {shlex.join(self.command)}\n{self.stderr}"
+            raise CommandError(message.rstrip(), self.stdout)
+        return self
 
-class CommandError(Exception):
-    """A program could not be run, or failed. The text is complete enough to show to the user."""
+
+class CommandError(ScriptError):
+    """A program could not be run, or failed."""
 
     def __init__(self, message: str, output: str = "") -> None:
         super().__init__(message)
@@ -71,52 +85,108 @@ def _wait(process: "subprocess.Popen[bytes]", seconds: float | None) -> tuple[bo
     return timed_out.is_set(), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def _open(
+    words: list[str], directory: Path | None, environment: Environment | None, **options: Any
+) -> "subprocess.Popen[bytes]":
+    variables: Environment = {**os.environ, **(environment or {})}
+    kept = {name: value for name, value in variables.items() if value is not None}
+    try:
+        return subprocess.Popen(words, cwd=directory, env=kept, **options)
+    except OSError as error:
+        raise CommandError(f"cannot run {words[0]}: {error.strerror}") from error
+
+
+@dataclass(frozen=True)
+class Running:
+    command: Sequence[str]
+    process: "subprocess.Popen[bytes]"
+    out: IO[str]
+    err: IO[str]
+
+    def wait(self, seconds: float | None = None) -> Finished:
+        """Kills the program if it has not ended after SECONDS."""
+        with self.out, self.err:
+            timed_out, cpu_seconds, megabytes = _wait(self.process, seconds)
+            self.out.seek(0)
+            self.err.seek(0)
+            printed = self.out.read(), self.err.read()
+        status = self.process.returncode
+        return Finished(self.command, status, *printed, cpu_seconds, megabytes, timed_out)
+
+
+def start(
+    command: Command,
+    directory: Path | None = None,
+    *,
+    environment: Environment | None = None,
+    output: IO[Any] | None = None,
+    merged: bool = False,
+    prepare: Callable[[], None] | None = None,
+) -> Running:
+    """Starts COMMAND in DIRECTORY.
+
+    Its standard output is kept, unless there is an OUTPUT to write it to. If MERGED, its standard
+    error goes to the same place. PREPARE runs in the child, to set limits.
+    """
+    words = [str(word) for word in command]
+    with ExitStack() as files:
+        # Compilers and tests write a word at a time, and through a pipe each would wake us.
+        out, err = (files.enter_context(TemporaryFile("w+", errors="replace")) for _ in range(2))
+        process = _open(
+            words,
+            directory,
+            environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output or out,
+            stderr=subprocess.STDOUT if merged else err,
+            preexec_fn=prepare,
+        )
+        files.pop_all()
+    return Running(words, process, out, err)
+
+
 def attempt(
     command: Command,
     directory: Path | None = None,
     *,
-    environment: Mapping[str, str] | None = None,
+    environment: Environment | None = None,
     seconds: float | None = TIME_LIMIT_SECONDS,
     merged: bool = False,
     prepare: Callable[[], None] | None = None,
 ) -> Finished:
-    """Runs COMMAND in DIRECTORY for at most SECONDS, with ENVIRONMENT added to ours.
-
-    If MERGED, its standard error goes to `stdout` too. PREPARE runs in the child, to set limits.
-    """
-    words = [str(word) for word in command]
-    # Compilers and tests write a word at a time, and through a pipe each would wake this process.
-    with TemporaryFile("w+", errors="replace") as out, TemporaryFile("w+", errors="replace") as err:
-        try:
-            process = subprocess.Popen(
-                words,
-                cwd=directory,
-                env={**os.environ, **(environment or {})},
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=out if merged else err,
-                preexec_fn=prepare,
-            )
-        except OSError as error:
-            raise CommandError(f"cannot run {words[0]}: {error.strerror}") from error
-        timed_out, cpu_seconds, megabytes = _wait(process, seconds)
-        out.seek(0)
-        err.seek(0)
-        printed = out.read(), err.read()
-    return Finished(words, process.returncode, *printed, cpu_seconds, megabytes, timed_out)
+    """Starts COMMAND, and waits at most SECONDS for it."""
+    running = start(command, directory, environment=environment, merged=merged, prepare=prepare)
+    return running.wait(seconds)
 
 
 def run(
     command: Command,
     directory: Path | None = None,
     *,
-    environment: Mapping[str, str] | None = None,
+    environment: Environment | None = None,
     seconds: float | None = TIME_LIMIT_SECONDS,
     prepare: Callable[[], None] | None = None,
 ) -> Finished:
     """Like `attempt`, but raises CommandError unless the program succeeds."""
     done = attempt(command, directory, environment=environment, seconds=seconds, prepare=prepare)
-    if done.status:
-        message = f"{done.ending} from {shlex.join(done.command)}\n{done.stderr}"
-        raise CommandError(message.rstrip(), done.stdout)
-    return done
+    return done.checked()
+
+
+def output_of(command: Command) -> str:
+    return run(command).stdout
+
+
+def call(
+    command: Command,
+    directory: Path | None = None,
+    *,
+    environment: Environment | None = None,
+    show: Callable[[str], None] | None = None,
+) -> int:
+    """The exit status of COMMAND, which has our streams. SHOW gets each line of output instead."""
+    words = [str(word) for word in command]
+    with _open(words, directory, environment, stdout=subprocess.PIPE if show else None) as process:
+        if show and process.stdout:
+            for line in process.stdout:
+                show(line.decode(errors="replace"))
+    return process.returncode

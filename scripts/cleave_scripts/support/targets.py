@@ -13,9 +13,9 @@ without Tcl, so each set_board_info must have a literal value, but for $here, th
 A script uses a board like this:
 
     board = BOARDS["cortex-m0"]
-    compile = [*board.cc, f"-fplugin={board.plugin(build)}", "-c", "test.c"]
-    link = board.link_command(["test.o"], "test")
-    run = board.run_command("test")  # Give it no standard input.
+    run([*board.cc, *load(board.plugin(build)), "-c", "test.c"], folder)
+    board.link(["test.o"], folder)
+    output = board.execute(folder)
 """
 
 import shlex
@@ -28,6 +28,9 @@ from cleave_scripts import ROOT
 from .process import run
 
 BOARD_FILES = ROOT / "testsuite" / "boards"
+PROGRAM = "program"
+# Starts the line of each instruction in a trace.
+INSTRUCTION = b"Trace "
 
 
 @dataclass(frozen=True)
@@ -59,12 +62,25 @@ class Target:
     def plugin(self, build: Path) -> Path:
         return build.resolve() / self.plugin_folder / "cleave.so"
 
-    def link_command(self, inputs: Sequence[str], output: str) -> list[str]:
-        return [*self.cc, *self.link_flags, *inputs, "-lm", "-o", output]
+    def link(self, inputs: Sequence[str], folder: Path) -> None:
+        run([*self.cc, *self.link_flags, *inputs, "-lm", "-o", PROGRAM], folder)
 
     def run_command(self, program: str, qemu_options: Sequence[str] = ()) -> list[str]:
         """Passes on the program's output and exit status. A fault on a Cortex-M gives 99."""
         return [self.emulator[0], *qemu_options, *self.emulator[1:], program]
+
+    def execute(self, folder: Path, qemu_options: Sequence[str] = ()) -> str:
+        """The output of the program that was last linked in FOLDER."""
+        return run(self.run_command(PROGRAM, qemu_options), folder).stdout
+
+    def trace(self, folder: Path, functions: Collection[str] | None = None) -> tuple[str, bytes]:
+        """That output, and a log of each instruction executed in FUNCTIONS, or anywhere."""
+        log = folder / "trace"
+        options = ["-singlestep", "-d", "exec,nochain", "-D", str(log)]
+        if functions is not None:
+            chosen = (it for it in functions_in(folder / PROGRAM) if it[0] in functions)
+            options += ["-dfilter", ",".join(f"{at:#x}+{size}" for _, at, size in chosen)]
+        return self.execute(folder, options), log.read_bytes()
 
 
 def read_board(path: Path) -> Target:
@@ -97,12 +113,3 @@ def functions_in(file: Path) -> list[tuple[str, int, int]]:
     rows = [line.split() for line in symbols.splitlines() if " FUNC " in line]
     # The lowest bit of an Arm address only says that the code is Thumb.
     return [(row[-1], int(row[1], 16) & ~1, int(row[2], 0)) for row in rows]
-
-
-def trace_options(program: Path, log: Path, functions: Collection[str] | None = None) -> list[str]:
-    """Have QEMU write a line to LOG for each instruction executed in FUNCTIONS, or anywhere."""
-    options = ["-singlestep", "-d", "exec,nochain", "-D", str(log)]
-    if functions is None:
-        return options
-    ranges = [f"{at:#x}+{size}" for name, at, size in functions_in(program) if name in functions]
-    return [*options, "-dfilter", ",".join(ranges)]

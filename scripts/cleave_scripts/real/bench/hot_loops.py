@@ -11,10 +11,10 @@ from pathlib import Path
 from cleave_tools.report.build import Remark, read_build
 from cleave_tools.report.records import SUFFIX
 
-from cleave_scripts.kernels.process import output_of
-from cleave_scripts.real.projects import CampaignError
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.process import output_of
 
-from .programs import Program, run
+from .programs import Program
 from .samples import Spot, sample
 from .source_loops import Line, Loop, read_nests
 
@@ -49,7 +49,7 @@ class Explanations:
         folders = [self.read_file(program, index) for index in indices]
         build = read_build([path for each in folders for path in each.glob(f"*{SUFFIX}")], [])
         if build.errors:
-            raise CampaignError("\n".join(build.errors))
+            raise ScriptError("\n".join(build.errors))
         for remark in build.remarks:
             line = Line(remark.source.path, remark.line)
             if remark.pass_name == "distribute" and line in self.nests:
@@ -63,7 +63,7 @@ class Explanations:
         if not stamp.exists():
             folder.mkdir(parents=True, exist_ok=True)
             flags = ["-fsave-optimization-record", f"-fdump-tree-cfg-lineno={dump}"]
-            run(program.compiling(index, folder / name.name, *flags))
+            program.compiling(index, folder / name.name, *flags).run()
             stamp.touch()
         directory = program.compilations[index].directory
         self.nests |= read_nests(dump.read_text(errors="replace"), directory)

@@ -19,6 +19,9 @@ from pathlib import Path
 from cleave_scripts.real import options
 from cleave_scripts.real.build import STOCK, Build
 from cleave_scripts.real.projects import BENCHMARKS, Project
+from cleave_scripts.support.cli import positive
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import argument_flags
 
 from . import bars, tables
 from .inputs import make_inputs
@@ -53,8 +56,8 @@ def parse_arguments() -> argparse.Namespace:
     )
     add("--flag", action="append", default=[], help="added for every compiler, as --flag=-fPIC")
     add("--argument", action="append", default=[], help="for the plugin, as --argument=force")
-    add("--rounds", type=options.positive, default=4, help="of each timing; default: 4")
-    add("--show", type=options.positive, default=30, help="hot loops; default: 30")
+    add("--rounds", type=positive, default=4, help="of each timing; default: 4")
+    add("--show", type=positive, default=30, help="hot loops; default: 30")
     add("--output", type=Path, help="for the tables; default: WORK/bench-real.md")
     return parser.parse_args()
 
@@ -64,7 +67,7 @@ def measure_all(
 ) -> tuple[list[Measurement], list[str]]:
     """The measurements, and a line for each package that gave none."""
     workspace = options.workspace_of(args)
-    arguments = tuple(f"-fplugin-arg-cleave-{each}" for each in args.argument)
+    arguments = tuple(argument_flags(plugin, *args.argument))
     cleave = Compiler("cleave", arguments, plugin=plugin)
     settings = Settings(cleave, frozenset(args.columns), tuple(args.flag), args.rounds)
     make_inputs(workspace.inputs)
@@ -78,7 +81,7 @@ def measure_all(
                 results.append(measure(recorded, flag_set, settings))
                 for row in tables.package_rows(results[-1]):
                     print(f"  {flag_set}: {'  '.join(filter(None, row))}", flush=True)
-        except options.FAILURES as error:
+        except ScriptError as error:
             print(f"FAIL: {error}", flush=True)
             failures.append(
                 f"{project.name} failed; to repeat: make bench-real PROJECTS={project.name}"

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from cleave_scripts.real.build import Build
-from cleave_scripts.real.projects import CampaignError
+from cleave_scripts.support.errors import ScriptError
 
 from .hot_loops import HotPlace, find_hot_places
 from .programs import POLLY, STOCK, Compiler, Program
@@ -101,7 +101,7 @@ def run_workloads(result: Measurement, track: Track, cleave: Program, settings: 
         try:
             track.executable(peer, 0)
             columns.append((peer, result.polly))
-        except CampaignError as error:
+        except ScriptError as error:
             print(f"{peer} does not build, so its column stays empty: {error}", flush=True)
     for name in result.workloads if columns else ():
         outcomes = track.run([program for program, _ in columns], name, settings.rounds)

@@ -7,18 +7,19 @@ own column, and going back to an earlier one builds nothing.
 import hashlib
 import json
 import shutil
-import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from cleave_scripts.kernels.process import output_of
-from cleave_scripts.real.build import TIME_LIMIT_SECONDS, Build, code_bytes
-from cleave_scripts.real.projects import CampaignError
+from cleave_scripts.kernels.builds import POLLY_FLAGS
+from cleave_scripts.real.build import Build, code_bytes, limited_shell
 from cleave_scripts.real.race import Runner, race
 from cleave_scripts.real.records import Compilation
+from cleave_scripts.support.errors import ScriptError
+from cleave_scripts.support.plugin import load
+from cleave_scripts.support.process import output_of
 
 # For the lines that samples fall on; a package's -g overrides -g1. With DWARF 5, the addr2line of
 # binutils 2.40 takes the first included file for the main one.
@@ -34,7 +35,6 @@ CHECKS = {
 }
 COMPILED = "compiled"  # A stamp in a program's folder.
 CLANG = "clang"
-POLLY_FLAGS = ("-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
 
 
 @dataclass(frozen=True)
@@ -53,20 +53,6 @@ POLLY = Compiler("polly", (*POLLY_FLAGS, "-fdelayed-template-parsing"), CLANG)
 @cache
 def version_of(command: str) -> str:
     return output_of([command, "--version"])
-
-
-def run(runner: Runner) -> None:
-    done = subprocess.run(
-        runner.command,
-        cwd=runner.folder,
-        env=runner.environment,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        check=False,
-    )
-    if done.returncode:
-        raise runner.failure(done.stderr.decode(errors="replace"))
 
 
 @dataclass(frozen=True)
@@ -111,7 +97,7 @@ class Program:
     def compiling(self, index: int, output: Path, *more: str) -> Runner:
         compilation, compiler = self.compilations[index], self.compiler
         command, *own = compilation.writing_to(output)
-        plugin = [f"-fplugin={compiler.plugin}"] if compiler.plugin else []
+        plugin = load(compiler.plugin) if compiler.plugin else []
         arguments = [*LINE_TABLES, *own, *self.flags, *self.checks(compilation)]
         arguments += [*plugin, *compiler.flags, *more]
         return Runner([compiler.command or command, *arguments], Path(compilation.directory))
@@ -139,7 +125,11 @@ class Program:
         if not self.is_compiled:
             self.start_compiling()
             with ThreadPoolExecutor(self.recorded.workspace.jobs) as pool:
-                list(pool.map(run, (self.compiling(*each) for each in enumerate(self.objects))))
+                list(
+                    pool.map(
+                        Runner.run, (self.compiling(*each) for each in enumerate(self.objects))
+                    )
+                )
             (self.folder / COMPILED).touch()
 
     def compile_beside(self, stock: "Program") -> float:
@@ -175,13 +165,13 @@ class Program:
         padding.write_text(f"{section}\n.balign 64\n.skip {64 + offset}\n")
         words = [*self.flags, *flags, "-Wl,-z,noexecstack", padding, *self.objects, "-o", output]
         environment = self.recorded.environment | {"LINK": " ".join(map(str, words))}
-        run(Runner(["sh", "-ec", self.recorded.project.link], self.recorded.tree, environment))
+        Runner(["sh", "-ec", self.recorded.project.link], self.recorded.tree, environment).run()
         return output
 
     def running(self, executable: Path, workload: str, scratch: Path) -> Runner:
-        script = f"ulimit -t {TIME_LIMIT_SECONDS}\n{self.recorded.project.workloads[workload]}"
+        command = limited_shell(self.recorded.project.workloads[workload])
         environment = self.recorded.environment | {"PROGRAM": str(executable)}
-        return Runner(["sh", "-ec", script], Path(tempfile.mkdtemp(dir=scratch)), environment)
+        return Runner(command, Path(tempfile.mkdtemp(dir=scratch)), environment)
 
     def train(self) -> list[Path]:
         """The counts that this instrumented program leaves beside its objects."""
@@ -193,10 +183,10 @@ class Program:
             with tempfile.TemporaryDirectory() as scratch:
                 executable = self.link(Path(scratch, "program"))
                 for name in workloads:
-                    run(self.running(executable, name, Path(scratch)))
+                    self.running(executable, name, Path(scratch)).run()
             stamp.write_text(json.dumps(workloads))
         if not (found := list(self.folder.glob("*.gcda"))):
-            raise CampaignError(f"{self}: the workloads left no profile in {self.folder}")
+            raise ScriptError(f"{self}: the workloads left no profile in {self.folder}")
         return found
 
     def code_bytes(self) -> int:

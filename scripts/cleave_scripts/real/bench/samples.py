@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from cleave_scripts.kernels.process import output_of
 from cleave_scripts.real.race import Runner
+from cleave_scripts.support.process import output_of
 
-from .programs import run
 from .source_loops import Line, line_at
 
 SAMPLES_PER_SECOND = 4000
@@ -38,7 +37,7 @@ def sample(runner: Runner, executable: Path) -> dict[Spot, float]:
     data = str(runner.folder / "perf.data")
     perf = ["perf", "record", "--no-buildid", "--no-buildid-cache", "--event=cpu-clock:u"]
     perf += [f"--freq={SAMPLES_PER_SECOND}", f"--output={data}"]
-    run(replace(runner, command=[*perf, *runner.command]))
+    runner.under(*perf).run()
     script = output_of(["perf", "script", f"--input={data}", "--fields=ip,dso"])
     hits = re.findall(r"(\w+) \((.*)\)", script)
     ours = Counter(address for address, file in hits if file == str(executable))

@@ -13,8 +13,8 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from cleave_scripts.kernels.timing import OFFSETS
-from cleave_scripts.real.projects import CampaignError
 from cleave_scripts.real.race import race
+from cleave_scripts.support.errors import ScriptError
 
 from .programs import Program
 
@@ -73,7 +73,7 @@ class Track:
             runners = [it.running(self.executable(it, turn), workload, scratch) for it in programs]
             before, *others = race(runners, turn, scratch)
             if not before.output.stat().st_size:
-                raise CampaignError(f"{self.stock}: {workload} prints nothing")
+                raise ScriptError(f"{self.stock}: {workload} prints nothing")
             for (_, outcome), after in zip(timed, others, strict=True):
                 outcome.differs |= not filecmp.cmp(before.output, after.output, shallow=False)
                 outcome.ratios.append(before.seconds / after.seconds)
