@@ -1,5 +1,6 @@
 #include "model/describe.h"
 
+#include <array>
 #include <cmath>
 
 namespace cleave {
@@ -40,6 +41,17 @@ std::string describe(const Nest &nest, const Dependence &dependence) {
          describe(nest, dependence.source) +
          (dependence.carried() ? " in an earlier iteration" : "") +
          (!certain && is_alike ? ", since their addresses cannot be compared" : "");
+}
+
+const char *name_of(Statement::Kind kind) {
+  static constexpr std::array names{"invariant", "index",  "compute", "load",   "store", "init",
+                                    "read",      "update", "final",   "output", "call"};
+  return names.at(static_cast<unsigned>(kind));
+}
+
+const char *name_of(Dependence::Kind kind) {
+  static constexpr std::array names{"scalar", "control", "flow", "anti", "output"};
+  return names.at(static_cast<unsigned>(kind));
 }
 
 std::string decimal(double number) {

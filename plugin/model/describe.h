@@ -13,6 +13,10 @@ bool is_certain(const Nest &nest, const Dependence &dependence);
 // "the load of 'a[i - 1]' at line 8 depends on the store to 'a[i]' at line 7".
 std::string describe(const Nest &nest, const Dependence &dependence);
 
+// These are stored in optimization records, so none may change.
+const char *name_of(Statement::Kind kind);
+const char *name_of(Dependence::Kind kind);
+
 std::string dump(const Nest &nest);
 std::string dump(const Nest &nest, const Dependences &dependences);
 std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard);

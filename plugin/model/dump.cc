@@ -24,9 +24,7 @@ std::string dump_access(const Nest &nest, const Access &access) {
 }
 
 std::string dump_statement(const Nest &nest, const Statement &statement) {
-  static constexpr std::array kinds{"invariant", "index",  "compute", "load",   "store", "init",
-                                    "read",      "update", "final",   "output", "call"};
-  std::string line = kinds[static_cast<unsigned>(statement.kind)];
+  std::string line = name_of(statement.kind);
   if (!statement.text.empty())
     line += " '" + statement.text + "'";
   if (statement.kind == Statement::Kind::Index)
@@ -74,7 +72,6 @@ std::string dump(const Nest &nest) {
 }
 
 std::string dump(const Nest &nest, const Dependences &dependences) {
-  static constexpr std::array kinds{"scalar", "control", "flow", "anti", "output"};
   std::string out = "Dependences:\n";
   for (const Dependence &it : dependences) {
     if (nest.statements[it.source].kind == Statement::Kind::Invariant)
@@ -88,7 +85,7 @@ std::string dump(const Nest &nest, const Dependences &dependences) {
       const bool fixed = depth < it.distances.size() && it.distances[depth];
       distances += gap + (fixed ? text(nest, *it.distances[depth]) : "?");
     }
-    out += std::string("  ") + kinds[static_cast<unsigned>(it.kind)] + " " +
+    out += std::string("  ") + name_of(it.kind) + " " +
            statement_name(it.source) + " -> " + statement_name(it.sink) + " (" + directions + ")";
     out += it.distances.empty() ? "" : " distance (" + distances + ")";
     if (it.split)

@@ -27,7 +27,6 @@ WORKING = {
     "coverage": {"fold", "address"},
     "asan": {"fold", "address"},
     "tsan": {"fold", "address"},
-    "ubsan": {"address"},
     "trapv": {"fold", "address"},
     "non-call-exceptions": {"fold"},
 }

@@ -34,15 +34,13 @@ const char *other_file(const Lifted &lifted, const Statement &statement, const c
 
 Json statements_json(const Lifted &lifted, const char *loop_file) {
   const Context context(lifted.nest, std::vector<Dependences>(1), current_machine());
-  static constexpr std::array kinds{"invariant", "index", "compute", "load",  "store",
-                                    "init",      "read",  "update",  "final", "output"};
   std::vector<Json> statements;
   for (const StatementId id : lifted.nest.statement_ids()) {
     const Statement &it = lifted.nest.statements[id];
     const std::vector<StatementId> ids = it.inputs();
     const std::vector<unsigned> inputs(ids.begin(), ids.end());
     statements.push_back(Json::object(
-        {{"kind", kinds[static_cast<unsigned>(it.kind)]},
+        {{"kind", name_of(it.kind)},
          {"loop", optional_id(it.loop)},
          {"line", it.line},
          {"file", other_file(lifted, it, loop_file)},
@@ -64,7 +62,6 @@ LoopId carrier_of(const Nest &nest, const Dependence &dependence) {
 // Values show in each statement's inputs. A variable can be given a new place for each value, so
 // only its flow is a constraint.
 std::vector<Json> dependences_json(const Nest &nest, const Dependences &dependences) {
-  static constexpr std::array kinds{"scalar", "control", "flow", "anti", "output"};
   std::vector<Json> found;
   for (const Dependence &it : dependences) {
     if (!it.through_memory() && it.kind != Dependence::Kind::Flow)
@@ -72,7 +69,7 @@ std::vector<Json> dependences_json(const Nest &nest, const Dependences &dependen
     const LoopId carrier = carrier_of(nest, it);
     const std::optional<long> distance =
         carrier == none ? std::nullopt : it.distance(nest.loops[carrier].depth);
-    found.push_back(Json::object({{"kind", kinds[static_cast<unsigned>(it.kind)]},
+    found.push_back(Json::object({{"kind", name_of(it.kind)},
                                   {"from", unsigned{it.source}},
                                   {"to", unsigned{it.sink}},
                                   {"loop", optional_id(carrier)},

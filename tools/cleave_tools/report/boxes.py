@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from .model import Json
 from .outline import Outline, Piece
 
-WORK = ("load", "compute", "store")
+WORK = ("load", "compute", "call", "store")
 
 
 @dataclass(eq=False)
