@@ -34,6 +34,16 @@ void reset_debug_bindings(const Region &region, Builder &builder) {
   }
 }
 
+// Gives a second definition to each name from between the outermost loops that is used after them.
+// Repairing SSA form then joins the two.
+void redefine(const Lifted &lifted, const Steps &steps, Builder &builder) {
+  for (tree name : lifted.names_from_between) {
+    gassign *copy = gimple_build_assign(NULL_TREE, unshare_expr(steps.output(name)));
+    gimple_assign_set_lhs(copy, create_new_def_for(name, copy, nullptr));
+    builder.append(copy);
+  }
+}
+
 // Joins the new version, which ends at BUILDER, to the original at EXIT.
 void join_versions(const Region &region, edge exit, const Steps &steps, Builder &builder) {
   edge joined = builder.join(exit->dest);
@@ -65,7 +75,7 @@ Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
   const Trips trips(region, version.lifted.nest);
   free_dominance_info(CDI_DOMINATORS);
-  edge exit = single_pred_edge(split_loop_exit_edge(region.loops[0].exit));
+  edge exit = single_pred_edge(split_loop_exit_edge(region.loops[region.last_root()].exit));
 
   // The guard takes the place of an edge between two new blocks, neither of which has PHIs.
   basic_block start = split_edge(loop_preheader_edge(region.root));
@@ -94,6 +104,7 @@ Emitted emit_version(const Version &version) {
   Steps steps(emitter, slots);
   Loops loops(emitter, slots, steps, trips, version.options);
   loops.run();
+  redefine(version.lifted, steps, builder);
   join_versions(region, exit, steps, builder);
 
   const profile_probability kept = fallback->count.probability_in(start->count);

@@ -249,7 +249,7 @@ tree Inputs::extreme(tree_code code, const std::vector<Polynomial> &values) {
 }
 
 tree Inputs::evaluate(const Polynomial &polynomial, tree type,
-                      const std::function<tree(LoopId)> &counter) {
+                      const std::function<tree(const Symbol &)> &counter) {
   // GCC would simplify signed arithmetic on the ground that it does not overflow, and
   // -Wstrict-overflow would tell the user so.
   if (!TYPE_UNSIGNED(type) && !lifted_.nest.loops_in(polynomial))
@@ -261,8 +261,9 @@ tree Inputs::evaluate(const Polynomial &polynomial, tree type,
     tree product = constant(type, coefficient);
     for (auto variable = monomial.rbegin(); variable != monomial.rend(); ++variable) {
       const Symbol &it = lifted_.nest.symbols[*variable];
-      tree factor =
-          it.kind == Symbol::Kind::Counter ? counter(it.loop) : detached(symbol(*variable));
+      tree factor = it.kind == Symbol::Kind::Counter || it.kind == Symbol::Kind::StripStart
+                        ? counter(it)
+                        : detached(symbol(*variable));
       product = builder_.build(MULT_EXPR, type, builder_.convert(type, factor), product);
     }
     sum = builder_.build(PLUS_EXPR, type, sum, product);

@@ -26,7 +26,7 @@ public:
 
   // POLYNOMIAL in TYPE. COUNTER gives the value of a loop's counter in that type.
   tree evaluate(const Polynomial &polynomial, tree type,
-                const std::function<tree(LoopId)> &counter = {});
+                const std::function<tree(const Symbol &)> &counter = {});
   // The run-time value of input VARIABLE, in a type that holds it.
   tree symbol(Variable variable);
   // The least or the greatest of VALUES, as CODE says, in the wide type.

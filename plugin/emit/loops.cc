@@ -37,8 +37,8 @@ void Loops::emit(NodeId id) {
   case Node::Kind::For:
     // Within a strip it may have values to leave in a buffer, whatever the gate says.
     if (layout_.site(id).stripped & only(node.dim))
-      return emit_for(id);
-    return steps_.under_gate(id, [&] { emit_for(id); });
+      return slots_.in_registers(id, [&] { emit_for(id); });
+    return steps_.under_gate(id, [&] { slots_.in_registers(id, [&] { emit_for(id); }); });
   }
 }
 
@@ -109,7 +109,8 @@ class loop *Loops::iterate(NodeId id, tree count, double trips, unsigned long mo
     record_niter_bound(made.loop, most - 1, false, true);
   // The plan has priced this code as it stands.
   if (options_.is_planned &&
-      (remainders_ || layout_.node(id).is_jammed() || position_.lanes() > 1)) {
+      (remainders_ || layout_.node(id).is_jammed() || position_.lanes() > 1 ||
+       starts_in(emitter_.nest, layout_.node(id).rows))) {
     made.loop->dont_vectorize = layout_.node(id).grouping.mode != Mode::Delegated;
     made.loop->unroll = made.loop->dont_vectorize;
   }

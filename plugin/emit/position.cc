@@ -19,6 +19,8 @@ void Position::in_loop(Builder::Loop *loop, DimId dim, tree first, long step,
 void Position::in_strip(Builder::Loop &loop, DimId dim, const Range &strip,
                         const Builder::Code &body) {
   const Range outer = std::exchange(strips_[dim], strip);
+  if (!outer.first)
+    starts_[dim] = strip.first;
   levels_.push_back({&loop, none, NULL_TREE, 0});
   body();
   levels_.pop_back();
@@ -133,8 +135,9 @@ tree Position::value_of(DimId dim, tree type) {
 }
 
 tree Position::evaluate(const Polynomial &form, tree type) {
-  return inputs_.evaluate(form, type, [&](LoopId loop) {
-    tree value = value_of(dim_of(loop), type);
+  return inputs_.evaluate(form, type, [&](const Symbol &symbol) {
+    const DimId dim = dim_of(symbol.loop);
+    tree value = symbol.kind == Symbol::Kind::StripStart ? starts_[dim] : value_of(dim, type);
     // A dimension may be negative.
     return TYPE_PRECISION(type) > TYPE_PRECISION(sizetype) ? builder_.convert(ssizetype, value)
                                                            : value;
@@ -148,8 +151,10 @@ tree Position::bound_from(const Affine &row, DimId dim) {
   const Affine rest = row.substituted(variable_of(nest_, dim), 0);
   // Rounding up is rounding down what is one less than a whole step more.
   const Affine dividend = factor > 0 ? Affine(factor - 1) - rest : rest;
-  tree value = inputs_.evaluate(dividend, sizetype, [&](LoopId loop) {
-    const DimId other = dim_of(loop);
+  tree value = inputs_.evaluate(dividend, sizetype, [&](const Symbol &symbol) {
+    const DimId other = dim_of(symbol.loop);
+    if (symbol.kind == Symbol::Kind::StripStart)
+      return starts_[other];
     if (values_[other])
       return values_[other];
     return rest.coefficient(variable_of(nest_, other)) > 0 ? strips_[other].last

@@ -27,7 +27,7 @@ public:
 
   Position(const Nest &nest, Builder &builder, Inputs &inputs)
       : nest_(nest), builder_(builder), inputs_(inputs), values_(nest.loops.size()),
-        strips_(nest.loops.size()) {}
+        starts_(nest.loops.size()), strips_(nest.loops.size()) {}
 
   // ---- Opening dimensions. Each runs BODY meanwhile.
 
@@ -115,6 +115,7 @@ private:
   Builder &builder_;
   Inputs &inputs_;
   std::vector<tree> values_; // By dimension, for the first copy; null unless it is open.
+  std::vector<tree> starts_; // By dimension: of its outermost strip.
   std::vector<Range> strips_;
   std::vector<Group> groups_;
   std::deque<Level> levels_;

@@ -188,7 +188,35 @@ void Slots::append(const std::vector<Write> &writes) {
     builder_.append(gimple_build_assign(write.reference, unshare_expr(write.value)));
 }
 
+void Slots::in_registers(NodeId loop, const Builder::Code &body) {
+  const Layout &layout = emitter_.layout;
+  if (!layout.is_innermost(loop))
+    return body();
+  for (const StepId step : layout.steps(loop))
+    if (const SlotId id = emitter_.storage.variable(step);
+        id != none && slot(id).in_memory() && !(slot(id).dims & only(layout.node(loop).dim)))
+      held_.insert(id);
+  // Copies that differ only in other dimensions share an element.
+  const auto each_element = [&](const auto &move) {
+    std::set<Key> done;
+    for (const SlotId id : held_)
+      emitter_.position.for_each_copy(false, [&] {
+        emitter_.position.for_each_copy(true, [&] {
+          if (done.insert(key_of(id)).second)
+            move(id);
+        });
+      });
+  };
+  each_element(
+      [&](SlotId id) { cell(id).write(load(id, index_of(id, 0)), builder_, emitter_.values); });
+  body();
+  each_element([&](SlotId id) { append(store(id, index_of(id, 0), cell(id).read(builder_))); });
+  held_.clear();
+}
+
 Value Slots::read(SlotId id) {
+  if (held_.count(id))
+    return cell(id).read(builder_);
   if (!slot(id).in_memory())
     return slot(id).is_assigned ? cell(id).read(builder_) : names_.at(key_of(id));
   Element &element = elements_[key_of(id)];
@@ -200,7 +228,7 @@ Value Slots::read(SlotId id) {
 void Slots::write(SlotId id, const Value &value) {
   if (slot(id).delays())
     append(store(id, index_of(id, 1), value));
-  else if (slot(id).in_memory())
+  else if (slot(id).in_memory() && !held_.count(id))
     elements_[key_of(id)] = {value, store(id, index_of(id, 0), value)};
   else if (slot(id).is_assigned)
     cell(id).write(value, builder_, emitter_.values);

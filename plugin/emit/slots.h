@@ -18,6 +18,10 @@ public:
   // where other nests can share their space.
   void with_buffers(NodeId scope, bool are_transient, const Builder::Code &body);
 
+  // Runs BODY, which generates LOOP. If that is innermost, the elements of buffers that it carries
+  // from each iteration to the next are in registers meanwhile.
+  void in_registers(NodeId loop, const Builder::Code &body);
+
   // For the current copy.
   Value read(SlotId slot);
   void write(SlotId slot, const Value &value);
@@ -56,6 +60,7 @@ private:
   std::map<Key, Value> names_; // The latest value of each slot that needs no variable.
   std::map<Key, Cell> cells_;
   std::map<Key, Element> elements_;
+  std::set<SlotId> held_;         // Buffers whose current elements are in cells.
   std::map<NodeId, tree> starts_; // By Strip: where its current strip begins.
 };
 

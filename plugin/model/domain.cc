@@ -21,6 +21,8 @@ std::vector<Affine> bounds_of(const Nest &nest, LoopId loop) {
 
 Variable twin(const Nest &nest, Variable variable) {
   const Symbol &symbol = nest.symbols[variable];
+  if (symbol.kind == Symbol::Kind::StripStart)
+    return nest.symbols.size() + nest.loops.size() + symbol.loop;
   return symbol.kind == Symbol::Kind::Counter ? nest.symbols.size() + symbol.loop : variable;
 }
 

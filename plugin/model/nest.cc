@@ -17,11 +17,15 @@ LoopId Nest::add_loop(LoopId parent) {
   loop.parent = parent;
   loop.depth = parent == none ? 0 : loops[parent].depth + 1;
   loop.source = id;
-  loop.counter = symbols.size();
-  Symbol &counter = symbols.emplace_back();
-  counter.kind = Symbol::Kind::Counter;
-  counter.name = "i" + std::to_string(id);
-  counter.loop = id;
+  const auto add_symbol = [&](Symbol::Kind kind, const char *prefix) {
+    Symbol &symbol = symbols.emplace_back();
+    symbol.kind = kind;
+    symbol.name = prefix + std::to_string(id);
+    symbol.loop = id;
+    return static_cast<Variable>(symbols.size() - 1);
+  };
+  loop.counter = add_symbol(Symbol::Kind::Counter, "i");
+  loop.strip_start = add_symbol(Symbol::Kind::StripStart, "first_i");
   return id;
 }
 

@@ -26,9 +26,10 @@ namespace cleave {
 // What a Variable of a polynomial stands for.
 struct Symbol {
   enum class Kind {
-    Counter, // Of `loop`.
-    Input,   // An integer that the nest does not change, between `least` and `most`.
-    Derived, // floor(`dividend` / `divisor`), over inputs: keeps products and quotients affine.
+    Counter,    // Of `loop`.
+    StripStart, // Only in a schedule: where the outermost strip of `loop`'s dimension begins.
+    Input,      // An integer that the nest does not change, between `least` and `most`.
+    Derived,    // floor(`dividend` / `divisor`), over inputs: keeps products and quotients affine.
     // These two vary with the loops in `varies`. No bound, index or affine access has them.
     Piecewise, // operands[1] where operands[0] >= 0, and otherwise operands[2].
     Element,   // Comes from memory, and lies between the inputs operands[0] and operands[1].
@@ -56,7 +57,7 @@ struct Symbol {
 struct Loop {
   LoopId parent = none;
   unsigned depth = 0; // Loops around this one.
-  Variable counter = 0;
+  Variable counter = 0, strip_start = 0;
   Affine lower, upper;
   std::vector<Affine> limits; // The counter has a factor of 1 or -1 in each.
   LoopId source = none;       // The loop as lifted, of which this one may be a part.
@@ -187,7 +188,7 @@ struct Nest {
 
   IdRange<LoopId> loop_ids() const { return IdRange<LoopId>(loops.size()); }
   IdRange<StatementId> statement_ids() const { return IdRange<StatementId>(statements.size()); }
-  // Adds a loop inside PARENT, or an outermost one if that is none, and the symbol of its counter.
+  // Adds a loop inside PARENT, or an outermost one if that is none, and its symbols.
   LoopId add_loop(LoopId parent);
 
   // LOOP and the loops around it, outermost first.

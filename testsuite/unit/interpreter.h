@@ -104,7 +104,10 @@ private:
     }
   }
 
-  void run_strip(NodeId id, const Points &points, const Interval &strip) {
+  void run_strip(NodeId id, Points points, const Interval &strip) {
+    if (const DimId dim = layout_.node(id).dim; layout_.outermost_strip(dim, id) == id)
+      for (Point &point : points)
+        point[start_of(nest_, dim)] = strip.first;
     const Interval outer = std::exchange(strips_[layout_.node(id).dim], strip);
     const auto each_delay = [&](const auto &move) {
       for (const SlotId slot : storage_.slot_ids())

@@ -181,9 +181,9 @@ TEST(ScheduleProperty, VerifierAgreesWithInterpreter) {
     Experiment(seed, tally).run();
   }
   for (const char *kind : {"distribute", "fuse", "sink", "skew", "strip", "nested strip", "lanes",
-                           "other group", "split", "choose"})
+                           "other group", "split", "choose", "cut"})
     EXPECT_GE(tally.accepted[kind], 10U) << kind;
-  for (const char *kind : {"distribute", "fuse", "sink", "lanes", "other group", "split"})
+  for (const char *kind : {"distribute", "fuse", "sink", "lanes", "other group", "split", "cut"})
     EXPECT_GE(tally.rejected[kind], 5U) << kind;
 }
 

@@ -93,7 +93,8 @@ bool restrict_separates(const Region &region, tree a, tree b) {
       MR_DEPENDENCE_BASE(a) == MR_DEPENDENCE_BASE(b))
     return false;
   bool encloses = clique == 1;
-  for (const class loop *loop = region.root; loop; loop = loop_outer(loop))
+  for (const class loop *loop = region.sequels.empty() ? region.root : loop_outer(region.root);
+       loop; loop = loop_outer(loop))
     encloses |= loop->owned_clique == clique;
   return encloses && keep_their_roles(region, TREE_OPERAND(a, 0), TREE_OPERAND(b, 0));
 }

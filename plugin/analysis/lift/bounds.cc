@@ -195,7 +195,7 @@ private:
   // A counter that starts from an outer one, as in `for (r = c; ...)`, keeps that start. Counting
   // from zero instead would shear the domain, and an interchange would then walk its diagonals.
   void choose_first_value(LoopId id) {
-    gphi *phi = id ? tested_counter(id) : nullptr;
+    gphi *phi = nest_.loops[id].parent != none ? tested_counter(id) : nullptr;
     const MaybeForm step = phi ? forms_.step(phi) : std::nullopt;
     if (!step || !step->value.is_constant() || abs(step->value.constant()) != 1)
       return;

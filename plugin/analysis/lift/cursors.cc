@@ -57,7 +57,7 @@ bool may_begin_cursor(Invariants &invariants, gimple *load) {
 } // namespace
 
 Cursors find_cursors(const Region &region, Invariants &invariants) {
-  if (region.root->inner || region.peeled)
+  if (region.loops.size() > 1 || region.peeled)
     return {};
   const std::vector<gimple *> accesses = accesses_in(region);
   Cursors cursors;

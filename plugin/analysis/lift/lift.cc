@@ -4,6 +4,7 @@
 #include "analysis/lift/bounds.h"
 #include "analysis/lift/induction.h"
 #include "analysis/lift/screen.h"
+#include "analysis/lift/sequels.h"
 #include "analysis/lift/statements.h"
 #include "analysis/lift/undefined.h"
 #include "analysis/lift/walk.h"
@@ -43,28 +44,28 @@ Arithmetic inline_arithmetic() {
   return arithmetic;
 }
 
-Result<Region> find_region(class loop *root, const LiftOptions &options) {
-  Result<std::vector<gimple *>> stores = screen(root, options.remove_checks);
+// Fills in REGION, which knows its outermost loops.
+MaybeRefusal find_region(Region &region, const LiftOptions &options) {
+  Result<std::vector<gimple *>> stores = screen(region, options.remove_checks);
   if (!stores)
     return stores.refusal();
-  Result<Region> region = walk_region(root, std::move(*stores), options.remove_checks);
-  if (!region)
-    return region;
-  if (MaybeRefusal refusal = screen_undefined_values(*region))
-    return *refusal;
-  if (!options.reorder && !region->checks)
+  region.stores = std::move(*stores);
+  if (MaybeRefusal refusal = walk_region(region, options.remove_checks))
+    return refusal;
+  if (MaybeRefusal refusal = screen_undefined_values(region))
+    return refusal;
+  if (!options.reorder && !region.checks)
     return Refusal{"distribution-off", "distribution is turned off"};
-  region->peeled = options.reorder && options.may_copy ? iterations_to_peel(*region) : 0;
-  return region;
+  region.peeled = options.reorder && options.may_copy ? iterations_to_peel(region) : 0;
+  return std::nullopt;
 }
 
 } // namespace
 
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
-  Result<Region> found = find_region(lifted.region.root, options);
-  if (!found)
-    return found.refusal();
-  const Region &region = lifted.region = std::move(*found);
+  if (MaybeRefusal refusal = find_region(lifted.region, options))
+    return refusal;
+  const Region &region = lifted.region;
   Nest &nest = lifted.nest;
   nest.address_bits = TYPE_PRECISION(sizetype);
   nest.arithmetic = inline_arithmetic();
@@ -92,6 +93,7 @@ MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
   lifted.objects = symbols.objects();
   lifted.inputs = symbols.inputs();
   lifted.scans = symbols.scans();
+  lifted.names_from_between = names_from_between(region);
   lifted.peeled = region.peeled;
   lifted.cursors = cursors.size();
   return std::nullopt;

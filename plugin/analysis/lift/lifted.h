@@ -56,9 +56,10 @@ struct Lifted {
   std::vector<tree> objects;
   std::map<Variable, Input> inputs;
   std::vector<Scan> scans;
-  std::vector<edge> branches;        // By GuardTerm::subject: the edge that must be taken.
-  std::vector<Event> removed_checks; // All of the region's, unless some are kept.
-  unsigned peeled = 0;               // Iterations that must have run before the model's first.
+  std::vector<edge> branches;           // By GuardTerm::subject: the edge that must be taken.
+  std::vector<Event> removed_checks;    // All of the region's, unless some are kept.
+  std::vector<tree> names_from_between; // See sequels.h.
+  unsigned peeled = 0;                  // Iterations that must have run before the model's first.
   unsigned cursors = 0; // Counters that the source keeps in memory, and the model does not.
 };
 

@@ -4,6 +4,22 @@
 
 namespace cleave {
 
+bool Region::contains(const_basic_block block) const {
+  const auto holds = [&](const Sequel &it) {
+    return flow_bb_inside_loop_p(it.loop, block) ||
+           std::any_of(it.way.begin(), it.way.end(), [&](edge on) { return on->src == block; });
+  };
+  return block &&
+         (flow_bb_inside_loop_p(root, block) || std::any_of(sequels.begin(), sequels.end(), holds));
+}
+
+LoopId Region::last_root() const {
+  LoopId last = first_loop;
+  for (const LoopId id : IdRange<LoopId>(loops.size()))
+    last = loops[id].parent == none ? id : last;
+  return last;
+}
+
 const BlockInfo *Region::find(const_basic_block block) const {
   const auto found = block ? info.find(block->index) : info.end();
   return found == info.end() ? nullptr : &found->second;

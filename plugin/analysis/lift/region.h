@@ -74,8 +74,15 @@ struct BlockInfo {
   bool reached = false;
 };
 
+// A loop that follows another, with only straight code and invariant tests between the two.
+struct Sequel {
+  class loop *loop = nullptr;
+  std::vector<edge> way; // From the other's exit to this one's header.
+};
+
 struct Region {
   class loop *root = nullptr;
+  std::vector<Sequel> sequels;     // Of the root. They are outermost in the model too.
   std::vector<basic_block> blocks; // Those that can run; each inner loop's are together.
   std::vector<RegionLoop> loops;   // Numbered as in the model.
   std::vector<Path> paths;
@@ -90,9 +97,9 @@ struct Region {
   // guard and the second on the values that the latch hands on.
   bool rotated = false;
 
-  bool contains(const_basic_block block) const {
-    return block && flow_bb_inside_loop_p(root, block);
-  }
+  bool contains(const_basic_block block) const;
+  // The outermost loop whose exit ends the region.
+  LoopId last_root() const;
   bool defines(tree name) const {
     return TREE_CODE(name) == SSA_NAME && contains(gimple_bb(SSA_NAME_DEF_STMT(name)));
   }

@@ -184,18 +184,31 @@ bool has_irregular_edge(basic_block block) {
   return block->flags & BB_IRREDUCIBLE_LOOP;
 }
 
+void add_body(std::vector<basic_block> &blocks, const class loop *loop) {
+  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(loop), free);
+  blocks.insert(blocks.end(), body.get(), body.get() + loop->num_nodes);
+}
+
 } // namespace
 
-Result<std::vector<gimple *>> screen(class loop *root, bool remove_checks) {
+Result<std::vector<gimple *>> screen(const Region &region, bool remove_checks) {
   Size size;
-  if (MaybeRefusal refusal = screen_loop(root, 1, size))
+  if (MaybeRefusal refusal = screen_loop(region.root, 1, size))
     return *refusal;
+  std::vector<basic_block> blocks;
+  add_body(blocks, region.root);
+  for (const Sequel &sequel : region.sequels) {
+    if (MaybeRefusal refusal = screen_loop(sequel.loop, 1, size))
+      return *refusal;
+    for (std::size_t i = 1; i < sequel.way.size(); i++)
+      blocks.push_back(sequel.way[i]->src);
+    add_body(blocks, sequel.loop);
+  }
   std::vector<gimple *> stores;
-  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(root), free);
-  for (unsigned i = 0; i < root->num_nodes; i++) {
-    if (remove_checks && is_report(body[i]) && !has_irregular_edge(body[i]))
+  for (basic_block block : blocks) {
+    if (remove_checks && is_report(block) && !has_irregular_edge(block))
       continue;
-    for (auto it = gsi_start_nondebug_after_labels_bb(body[i]); !gsi_end_p(it);
+    for (auto it = gsi_start_nondebug_after_labels_bb(block); !gsi_end_p(it);
          gsi_next_nondebug(&it)) {
       gimple *stmt = gsi_stmt(it);
       // Without its clobber a variable only lives longer.
@@ -213,7 +226,7 @@ Result<std::vector<gimple *>> screen(class loop *root, bool remove_checks) {
       if (gimple_vdef(stmt))
         stores.push_back(stmt);
     }
-    if (has_irregular_edge(body[i]))
+    if (has_irregular_edge(block))
       return Refusal{"irregular-control-flow",
                      "control can enter or leave it by a goto, setjmp or exception"};
   }

@@ -5,8 +5,8 @@
 
 namespace cleave {
 
-// Looks at every statement in ROOT once, and returns those that write memory. Refuses a sanitizer's
-// checks unless REMOVE_CHECKS.
-Result<std::vector<gimple *>> screen(class loop *root, bool remove_checks);
+// Looks at every statement in and between the outermost loops of REGION once, and returns those
+// that write memory. Refuses a sanitizer's checks unless REMOVE_CHECKS.
+Result<std::vector<gimple *>> screen(const Region &region, bool remove_checks);
 
 } // namespace cleave

@@ -2,6 +2,7 @@
 
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/predicates.h"
+#include "analysis/lift/sequels.h"
 #include "gcc/work.h"
 #include "gcc/remarks.h"
 
@@ -140,20 +141,24 @@ private:
   }
 
   MaybeRefusal lift_outputs() {
-    edge exit = region_.loops[0].exit;
+    const LoopId root = region_.last_root();
+    edge exit = region_.loops[root].exit;
+    const auto hand_on = [&](tree name, StatementId last) {
+      Source source;
+      source.value = name;
+      draft_.add(Kind::Output, {none, static_cast<long>(region_.blocks.size()), 0}, TREE_TYPE(name),
+                 {last}, source);
+    };
     for (gphi_iterator it = gsi_start_phis(exit->dest); !gsi_end_p(it); gsi_next(&it)) {
       tree name = PHI_ARG_DEF_FROM_EDGE(it.phi(), exit);
       if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(gimple_phi_result(it.phi())))
         return Refusal{"irregular-control-flow",
                        "a value that it computes is live across setjmp or a computed goto"};
-      if (virtual_operand_p(name) || !region_.defines(name))
-        continue;
-      Source source;
-      source.value = name;
-      tree last = region_.on_leaving(name);
-      draft_.add(Kind::Output, {none, static_cast<long>(region_.blocks.size()), 0}, TREE_TYPE(name),
-                 {region_.defines(last) ? last_value(last, first_loop) : value(last)}, source);
+      if (!virtual_operand_p(name) && region_.defines(name))
+        hand_on(name, value_after(region_.on_leaving(name), root));
     }
+    for (tree name : names_from_between(region_))
+      hand_on(name, value(name));
     return std::nullopt;
   }
 
@@ -206,7 +211,8 @@ private:
       return share * frequency(approach.taken->dest);
     if (approach.kind == Path::Kind::Merge)
       return share * frequency(approach.block);
-    return id ? share * frequency(region_.loops[region_.loops[id].parent].loop->header) : share;
+    const LoopId parent = region_.loops[id].parent;
+    return parent == none ? share : share * frequency(region_.loops[parent].loop->header);
   }
 
   // The block in whose place STMT runs. The instruction for a square root runs for any argument: it
@@ -351,8 +357,11 @@ private:
   }
 
   StatementId argument(gphi *phi, edge incoming) {
-    tree operand = PHI_ARG_DEF_FROM_EDGE(phi, incoming);
-    const LoopId left = region_.loop_left_by(incoming);
+    return value_after(PHI_ARG_DEF_FROM_EDGE(phi, incoming), region_.loop_left_by(incoming));
+  }
+
+  // OPERAND once the loop LEFT has ended, unless that is none.
+  StatementId value_after(tree operand, LoopId left) {
     return left != none && region_.defines(operand) &&
                    flow_bb_inside_loop_p(region_.loops[left].loop,
                                          gimple_bb(SSA_NAME_DEF_STMT(operand)))

@@ -42,7 +42,7 @@ public:
     const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
     region_.loops.push_back({loop, parent, *exit, entry});
     region_.events.push_back({Event::Kind::Enter, id, nullptr});
-    if (loop == region_.root && !loop->inner)
+    if (loop == region_.root && !loop->inner && region_.sequels.empty())
       region_.rotated = tests_first(loop, *exit) && can_replay(test_ending(loop->header));
     const unsigned checks_before = region_.checks;
     const std::size_t first_event = region_.events.size();
@@ -71,7 +71,41 @@ public:
     return std::nullopt;
   }
 
+  // The guard repeats the tests on the way.
+  MaybeRefusal walk_sequel(const Sequel &sequel) {
+    region_.edge_paths[sequel.way[0]] = 0;
+    for (auto taken = sequel.way.begin() + 1; taken != sequel.way.end(); ++taken) {
+      basic_block block = (*taken)->src;
+      enter(block, none, 0);
+      region_.edge_paths[*taken] = 0;
+      const gcond *test = test_ending(block);
+      if (!test)
+        continue;
+      if (!is_invariant(test))
+        return irregular();
+      certain_ &= !may_be_stale(test);
+      region_.events.push_back({Event::Kind::Branch, none, *taken, true});
+    }
+    return walk_loop(sequel.loop, none, 0);
+  }
+
 private:
+  bool is_invariant(const gcond *test) {
+    return invariants_.holds(gimple_cond_lhs(test)) && invariants_.holds(gimple_cond_rhs(test)) &&
+           !FLOAT_TYPE_P(TREE_TYPE(gimple_cond_lhs(test)));
+  }
+
+  bool may_be_stale(const gcond *test) const {
+    return invariants_.may_be_stale(gimple_cond_lhs(test)) ||
+           invariants_.may_be_stale(gimple_cond_rhs(test));
+  }
+
+  void enter(basic_block block, LoopId loop, PathId path) {
+    region_.info[block->index] = {static_cast<unsigned>(region_.blocks.size()), loop, path,
+                                  certain_ && always(path)};
+    region_.blocks.push_back(block);
+  }
+
   // Whether the outcome of EVENT in each iteration follows from what the guard can load, whatever
   // the nest stores.
   bool is_foreseeable(const Event &event) {
@@ -222,9 +256,7 @@ private:
 
   void visit(basic_block block, LoopId loop, PathId path, std::vector<basic_block> &ready) {
     if (path != none) {
-      region_.info[block->index] = {static_cast<unsigned>(region_.blocks.size()), loop, path,
-                                    certain_ && always(path)};
-      region_.blocks.push_back(block);
+      enter(block, loop, path);
       add_sanitizer_checks(block, loop);
     }
     edge assumed = path == none || single_succ_p(block) ? nullptr : assume(block, loop);
@@ -262,14 +294,13 @@ private:
       if (!check && (loop_exit_edge_p(block->loop_father, other) || !leads_to_inner_loop(taken) ||
                      leads_to_inner_loop(other)))
         continue;
-      const bool invariant =
-          invariants_.holds(left) && invariants_.holds(right) && !FLOAT_TYPE_P(TREE_TYPE(left));
+      const bool invariant = is_invariant(test);
       if (!invariant && !check)
         continue;
       const bool replayed =
           invariant || (region_.find(block)->reached && invariants_.known_at_first(left) &&
                         invariants_.known_at_first(right));
-      certain_ &= replayed && !invariants_.may_be_stale(left) && !invariants_.may_be_stale(right);
+      certain_ &= replayed && !may_be_stale(test);
       region_.checks += check;
       region_.events.push_back({invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken,
                                 replayed, nullptr, none, check});
@@ -287,17 +318,18 @@ private:
 
 } // namespace
 
-Result<Region> walk_region(class loop *root, std::vector<gimple *> stores, bool remove_checks) {
-  Region region;
-  region.root = root;
-  region.stores = std::move(stores);
-  if (MaybeRefusal refusal = Walker(region, remove_checks).walk_loop(root, none, 0))
-    return *refusal;
+MaybeRefusal walk_region(Region &region, bool remove_checks) {
+  Walker walker(region, remove_checks);
+  if (MaybeRefusal refusal = walker.walk_loop(region.root, none, 0))
+    return refusal;
+  for (const Sequel &sequel : region.sequels)
+    if (MaybeRefusal refusal = walker.walk_sequel(sequel))
+      return refusal;
   // The screen has not looked into these.
   for (basic_block block : region.blocks)
     if (remove_checks && is_report(block))
       return irregular();
-  return region;
+  return std::nullopt;
 }
 
 } // namespace cleave

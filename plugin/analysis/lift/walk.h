@@ -5,7 +5,8 @@
 
 namespace cleave {
 
-// The region of ROOT, which has STORES. Refuses exits that are checks unless REMOVE_CHECKS.
-Result<Region> walk_region(class loop *root, std::vector<gimple *> stores, bool remove_checks);
+// Fills in REGION, which knows its outermost loops and its stores. Refuses exits that are checks
+// unless REMOVE_CHECKS.
+MaybeRefusal walk_region(Region &region, bool remove_checks);
 
 } // namespace cleave

@@ -22,6 +22,8 @@ public:
       add_sinking(dim, sink->spared);
     else if (std::holds_alternative<edit::Skew>(action))
       add("skewed", "skewed " + name(dim));
+    else if (std::holds_alternative<edit::CutTriangle>(action))
+      add_cut(dim);
     else if (std::holds_alternative<edit::Split>(action))
       add("split", "split at the iteration where its accesses meet");
     else if (std::holds_alternative<edit::Choose>(action))
@@ -73,6 +75,11 @@ private:
   void add_tile(NodeId strip) {
     const Node &node = layout_.node(strip);
     add("tiled", "tiled " + name(node.dim) + " by " + std::to_string(node.width));
+  }
+
+  void add_cut(DimId dim) {
+    told_ |= only(dim);
+    add("triangle-cut", "cut the triangle of " + name(dim) + " into rectangles");
   }
 
   void add_distribution(DimId dim, std::size_t parts) {

@@ -189,7 +189,7 @@ private:
     const Node &node = layout_.node(version.node);
     if (!node.is_loop())
       return 1;
-    const double range = range_of(layout_, version.node, sizes_);
+    const double range = range_of(context_.nest(), layout_, version.node, sizes_);
     if (node.kind == Node::Kind::Strip)
       return std::ceil(range / node.width);
     if (node.grouping.overlaps())

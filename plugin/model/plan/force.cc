@@ -21,7 +21,7 @@ public:
   Edit make() {
     const std::vector<NodeId> loops = Span::of(layout_, root_node).loops(layout_, false);
     const NodeId place = loops[below(loops.size())];
-    switch (below(18)) {
+    switch (below(20)) {
     case 0:
     case 1:
     case 2:
@@ -43,6 +43,9 @@ public:
       return {place, edit::Split{condition(place)}};
     case 12:
       return {place, edit::Choose{{input_bound()}, 1 + below(20)}};
+    case 13:
+    case 14:
+      return {place, edit::CutTriangle{2 + below(4)}};
     default:
       return {place, edit::Group{grouping(place)}};
     }
@@ -214,12 +217,17 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
     return Span::of(*source.layout, root_node).loops(*source.layout, false);
   };
 
-  // Few places allow a fusion, and most of the code generator is for vectors, so these two get
-  // turns of their own.
+  // Few places allow a fusion or have a triangle, and most of the code generator is for vectors, so
+  // these get turns of their own.
   if (random() % 4)
     for (const NodeId place : loops())
       if (source.changes.empty())
         attempt({place, edit::Fuse{static_cast<long>(random() % 4 / 3)}});
+  if (random() % 2)
+    for (const NodeId place : loops())
+      if (source.changes.empty())
+        attempt({place, edit::CutTriangle{random() % 2 ? 2 + static_cast<unsigned>(random() % 8)
+                                                       : tuning::triangle_strip}});
   const std::size_t wanted = source.changes.size() + random() % 5;
   for (unsigned i = 0; i < attempts && source.changes.size() < wanted; i++)
     attempt(random_edit(nest, *source.layout, machine.lane_bytes, random));

@@ -41,6 +41,23 @@ public:
   }
 
   Result<Plan> run() {
+    Result<Plan> plan = best_plan();
+    return plan && options_.must_fuse && !fuses_outermost(plan->sketch) ? not_fused() : plan;
+  }
+
+private:
+  bool fuses_outermost(const Sketch &sketch) const {
+    return std::any_of(sketch.changes.begin(), sketch.changes.end(), [&](const Change &it) {
+      return nest_.loops[origin_of(it.dim)].parent == none &&
+             std::holds_alternative<edit::Fuse>(it.edit.action);
+    });
+  }
+
+  static Result<Plan> not_fused() {
+    return Refusal{"no-faster-order", "cost: fusing it with the next loop gains nothing"};
+  }
+
+  Result<Plan> best_plan() {
     if (options_.keep_order)
       return in_source_order();
     if (options_.force && options_.seed)
@@ -52,6 +69,10 @@ public:
     log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
         " cycles\nCandidates:\n");
     starts_ = other_starts(context_, source_);
+    if (options_.must_fuse && std::none_of(starts_.begin(), starts_.end(), [&](const Start &it) {
+          return fuses_outermost(it.sketch);
+        }))
+      return not_fused();
     Candidate best = search_all(terms_, &setbacks_);
     if (options_.force)
       return forced(std::move(best));
@@ -64,7 +85,6 @@ public:
     return refusal(best);
   }
 
-private:
   void log(const std::string &text) const {
     if (options_.log)
       *options_.log += text;

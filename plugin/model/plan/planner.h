@@ -20,6 +20,7 @@ struct PlanOptions {
   bool force = false;                          // Change the order whenever that is legal,
   std::optional<unsigned> seed;                // at random if this is set.
   bool keep_order = false;                     // Never change it.
+  bool must_fuse = false; // The outermost loops are otherwise better planned one by one.
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.
   bool simplified = false;
   bool worthwhile = false;     // That alone is reason enough for a new version.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/plan/span.h"
 #include "model/plan/tuning.h"
 #include "model/plan/vectorizer.h"
 #include "model/schedule/verify.h"
@@ -19,6 +20,8 @@ public:
     add_split();
     add(skewed());
     add(fused());
+    if (Sketch sketch = with_triangles_cut(); !sketch.changes.empty())
+      starts_.push_back({std::move(sketch), context_});
     return std::move(starts_);
   }
 
@@ -95,6 +98,28 @@ private:
     return sketch;
   }
 
+  bool keeps_order(const Sketch &sketch) {
+    const std::optional<Storage> storage = Storage::assign(nest_, *sketch.layout);
+    return storage && !verify_order(nest_, *sketch.layout, *storage, limit_);
+  }
+
+  // Cuts each triangle whose inner loop waits for itself, since lanes must then lie across that.
+  Sketch with_triangles_cut() {
+    Sketch sketch = source_;
+    const Layout &layout = *source_.layout;
+    for (const NodeId id : Span::inside(layout, root_node).loops(layout, false)) {
+      const std::vector<NodeId> body = layout.children(id);
+      if (layout.node(id).height() != 2 || std::none_of(body.begin(), body.end(), [&](NodeId it) {
+            return layout.is_innermost(it) && !carried_by(context_, layout, it).empty();
+          }))
+        continue;
+      if (Sketch made = sketch.then(nest_, {id, edit::CutTriangle{tuning::triangle_strip}});
+          made && keeps_order(made))
+        sketch = std::move(made);
+    }
+    return sketch;
+  }
+
   // Whether the two loops that the edit at PLACE joins have the same bounds and no gates.
   bool is_plain_fusion(const Layout &before, NodeId place, const Layout &after) const {
     const auto is_test = [&](NodeId id) { return after.node(id).kind == Node::Kind::Split; };
@@ -110,10 +135,9 @@ private:
 
   Sketch fused_at(const Sketch &sketch, NodeId place) {
     Sketch made = sketch.then(nest_, {place, edit::Fuse{}});
-    if (!made || !is_plain_fusion(*sketch.layout, place, *made.layout))
-      return {};
-    const std::optional<Storage> storage = Storage::assign(nest_, *made.layout);
-    return storage && !verify_order(nest_, *made.layout, *storage, limit_) ? made : Sketch{};
+    return made && is_plain_fusion(*sketch.layout, place, *made.layout) && keeps_order(made)
+               ? made
+               : Sketch{};
   }
 
   // Joins all that can be joined, from the outside in.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "model/plan/tuning.h"
+#include "model/schedule/triangle.h"
 
 namespace cleave {
 namespace {
@@ -121,7 +122,7 @@ private:
     for (NodeId at = block; at != none; at = layout_.site(at).parent) {
       merge(iteration_, at, number, now);
       if (const Node &node = layout_.node(at); node.is_loop() && (stream.dims & only(node.dim))) {
-        extents[node.dim] = range_of(layout_, at, sizes_);
+        extents[node.dim] = std::max(1.0, range_of(context_.nest(), layout_, at, sizes_));
         const Footprint wider = footprint(stream, extents);
         now = {wider.bytes, has_jumped ? now.run : wider.run, wider.crowding, now.owner};
         has_jumped |=
@@ -146,7 +147,7 @@ private:
     if (node.kind != Node::Kind::Block && !fits(id, level)) {
       if (node.is_loop())
         runs *= std::max(1.0,
-                         range_of(layout_, id, sizes_) /
+                         range_of(context_.nest(), layout_, id, sizes_) /
                              (node.kind == Node::Kind::Strip ? node.width : node.grouping.width()));
       for (const NodeId child : layout_.children(id))
         charge(child, node.kind == Node::Kind::Split ? runs / 2 : runs, level);
@@ -175,13 +176,19 @@ private:
 
 } // namespace
 
-double range_of(const Layout &layout, NodeId loop, const Sizes &sizes) {
+double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes) {
   const DimId dim = layout.node(loop).dim;
+  if (const auto [part, outer] = triangle_part(nest, layout.node(loop));
+      part != TrianglePart::Neither) {
+    const double side = layout.node(layout.outermost_strip(outer, loop)).width;
+    const double diagonal = std::min(sizes.trips[dim], (side - 1) / 2);
+    return part == TrianglePart::Diagonal ? diagonal : sizes.trips[dim] - diagonal;
+  }
   const NodeId strip = layout.enclosing(Node::Kind::Strip, dim, layout.site(loop).parent);
   if (strip == none)
     return sizes.trips[dim];
   // All strips are taken to be equally long.
-  const double whole = range_of(layout, strip, sizes);
+  const double whole = std::max(1.0, range_of(nest, layout, strip, sizes));
   return whole / std::ceil(whole / layout.node(strip).width);
 }
 

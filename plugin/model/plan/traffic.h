@@ -10,7 +10,7 @@
 namespace cleave {
 
 // The iterations of one run of LOOP, a For or a Strip.
-double range_of(const Layout &layout, NodeId loop, const Sizes &sizes);
+double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes);
 
 // By node: the cycles for the accesses of the blocks directly inside it, over all of its runs.
 std::vector<double> miss_cycles(const Context &context, const Layout &layout, const Sizes &sizes);

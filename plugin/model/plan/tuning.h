@@ -63,6 +63,7 @@ constexpr unsigned long most_solver_steps = 20000; // For the dependences of fus
 constexpr unsigned distributed_strip = 256; // Its data stay in the first-level cache between loops.
 constexpr unsigned interchanged_strip = 2048; // Prefetching rewards long runs along a row.
 constexpr unsigned tile_height = 8;           // Iterations that share what they load.
+constexpr unsigned triangle_strip = 16; // Enough sums to hide an addition, and a short diagonal.
 constexpr unsigned narrowest_strip = 16;
 
 // ---- The core. Shares are of the instructions that it can start in a cycle.

@@ -60,7 +60,7 @@ bool Coverage::is_unimodular(StepId id) const {
 }
 
 bool Coverage::hold_in(NodeId block, const std::vector<Affine> &rows) const {
-  const std::vector<Affine> known = rows_above(nest_, layout_, block).exact;
+  const std::vector<Affine> known = rows_known_at(nest_, layout_, block);
   return std::all_of(rows.begin(), rows.end(), [&](const Affine &row) {
     if (is_among(row, known))
       return true;
@@ -83,7 +83,7 @@ bool Coverage::stays_in_domain(StepId id) const {
 // The rows that pick the instances of STEP out from among the values of the counters. Its
 // dimensions get variables of their own, by NUMBER, which equations added to SYSTEM tie to the
 // counters. Those have exactly one solution, so the rows can be negated. Each Choice is a variable
-// too, of whose sign nothing is known.
+// too, of whose sign nothing is known, and so is the start of each Strip.
 std::vector<Affine> Coverage::instances(StepId id, unsigned number, System &system) const {
   const Step &step = layout_.step(id);
   const NodeId block = layout_.block_of(id);
@@ -97,6 +97,13 @@ std::vector<Affine> Coverage::instances(StepId id, unsigned number, System &syst
   };
 
   std::vector<Affine> rows = rows_above(nest_, layout_, block).exact;
+  for (Affine &row : rows)
+    row = row.renamed([&](Variable variable) {
+      const Symbol &symbol = nest_.symbols[variable];
+      return symbol.kind == Symbol::Kind::StripStart
+                 ? choices + layout_.outermost_strip(dim_of(symbol.loop), block)
+                 : variable;
+    });
   if (!step.binding.empty()) {
     std::transform(rows.begin(), rows.end(), rows.begin(), apart);
     for (const LoopId loop : nest_.chain(nest_.statements[step.statement].loop)) {

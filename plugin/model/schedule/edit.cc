@@ -5,6 +5,7 @@
 #include "model/schedule/fuse.h"
 #include "model/schedule/sink.h"
 #include "model/schedule/substitute.h"
+#include "model/schedule/triangle.h"
 
 namespace cleave {
 namespace {
@@ -68,6 +69,10 @@ public:
     strip.rows = loop_.rows;
     strip.width = it.width;
     return with_children(strip, {std::make_shared<const Node>(loop_)});
+  }
+
+  Schedule operator()(const edit::CutTriangle &it) const {
+    return site_.stripped & only(loop_.dim) ? nullptr : cut_triangle(nest_, loop_, it.width);
   }
 
   Schedule operator()(const edit::Group &it) const {

@@ -36,6 +36,11 @@ struct Skew {
 struct Strip {
   unsigned width = 0;
 };
+// Runs the loop in strips, and cuts an inner loop whose range moves with it into a rectangle and a
+// small triangle; see triangle.h.
+struct CutTriangle {
+  unsigned width = 0;
+};
 // Runs neighbouring iterations together.
 struct Group {
   Grouping grouping;
@@ -56,8 +61,8 @@ struct Choose {
 
 struct Edit {
   NodeId place = none;
-  std::variant<edit::Distribute, edit::Fuse, edit::Sink, edit::Skew, edit::Strip, edit::Group,
-               edit::Split, edit::Choose>
+  std::variant<edit::Distribute, edit::Fuse, edit::Sink, edit::Skew, edit::Strip, edit::CutTriangle,
+               edit::Group, edit::Split, edit::Choose>
       action;
 };
 

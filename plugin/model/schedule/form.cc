@@ -76,6 +76,15 @@ bool copies_share_bounds(const Nest &nest, const Layout &layout, NodeId id) {
   return layout.node(group).grouping.mode == Mode::Unrolled;
 }
 
+// A start needs its strip. It is one value for each instance only while counters are dimensions.
+bool has_its_starts(const Nest &nest, const Layout &layout, NodeId id) {
+  const DimSet starts = starts_in(nest, layout.node(id).rows);
+  const IdRange<StepId> steps = layout.steps(id);
+  return !starts || (!(starts & ~layout.site(layout.site(id).parent).stripped) &&
+                     std::all_of(steps.begin(), steps.end(),
+                                 [&](StepId step) { return layout.step(step).binding.empty(); }));
+}
+
 } // namespace
 
 DimId ragged_by(const Nest &nest, const Layout &layout, NodeId id) {
@@ -88,6 +97,8 @@ bool is_well_formed(const Nest &nest, const Layout &layout, NodeId id) {
   const Node &node = layout.node(id);
   const Layout::Site &site = layout.site(id);
   const DimSet mentioned = dims_in_rows(nest, node);
+  if (!has_its_starts(nest, layout, id))
+    return false;
   switch (node.kind) {
   case Node::Kind::Sequence:
   case Node::Kind::Block:

@@ -57,6 +57,14 @@ NodeId Layout::enclosing(Node::Kind kind, DimId dim, NodeId id) const {
   return id;
 }
 
+NodeId Layout::outermost_strip(DimId dim, NodeId id) const {
+  NodeId found = none;
+  for (; id != none; id = sites_[id].parent)
+    if (node(id).kind == Node::Kind::Strip && node(id).dim == dim)
+      found = id;
+  return found;
+}
+
 NodeId Layout::loop_around(NodeId id) const {
   while (id != none && !node(id).is_loop())
     id = sites_[id].parent;
@@ -81,6 +89,19 @@ PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId be
     if (node.is_loop())
       std::for_each(node.rows.begin(), node.rows.end(), add);
   }
+  return rows;
+}
+
+std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id) {
+  std::vector<Affine> rows = rows_above(nest, layout, id).exact;
+  const DimSet tied = starts_in(nest, rows) & layout.site(id).open;
+  for (const LoopId loop : nest.loop_ids())
+    if (const DimId dim = dim_of(loop); tied & only(dim)) {
+      const Affine within =
+          Affine::variable(variable_of(nest, dim)) - Affine::variable(start_of(nest, dim));
+      const unsigned width = layout.node(layout.outermost_strip(dim, id)).width;
+      rows.insert(rows.end(), {within, Affine(width - 1) - within});
+    }
   return rows;
 }
 

@@ -51,6 +51,8 @@ public:
   NodeId common(NodeId a, NodeId b) const;
   // The nearest node of KIND for DIM that contains ID, or none.
   NodeId enclosing(Node::Kind kind, DimId dim, NodeId id) const;
+  // The outermost Strip of DIM that contains ID, or none.
+  NodeId outermost_strip(DimId dim, NodeId id) const;
   // The nearest For or Strip that contains ID, or none.
   NodeId loop_around(NodeId id) const;
   // Whether ID is a For with no loop inside it.
@@ -74,5 +76,7 @@ struct PathRows {
 
 // Those of the nodes that contain ID but not BELOW, or of all if that is none.
 PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId below = none);
+// The exact rows above ID, and those that tie each start among them to its dimension.
+std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id);
 
 } // namespace cleave

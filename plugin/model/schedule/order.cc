@@ -16,15 +16,23 @@ class Descent {
 public:
   Descent(const Nest &nest, const Layout &layout, StepId a, StepId b, SolverLimit &limit)
       : nest_(nest), layout_(layout), a_(a), b_(b), limit_(limit),
-        shared_(layout.path(layout.common(layout.block_of(a), layout.block_of(b)))) {}
+        shared_(layout.path(layout.common(layout.block_of(a), layout.block_of(b)))) {
+    for (const StepId step : {a, b})
+      for (NodeId id = layout.block_of(step); id != none; id = layout.site(id).parent)
+        anchored_ |= starts_in(nest, layout.node(id).rows);
+  }
 
   // Whether the schedule runs A first in each of PAIRS. They are known to agree in the dimensions
   // EQUAL, and to have A the smaller in LESS.
   bool runs_a_first(System pairs, DimSet equal, DimId less) const {
     for (const NodeId id : shared_) {
       const Node &node = layout_.node(id);
-      if (!node.is_loop() || (equal & only(node.dim)))
+      if (!node.is_loop())
         continue;
+      if (equal & only(node.dim)) {
+        share_start(id, pairs);
+        continue;
+      }
       const Affine distance = distance_in(nest_, node.dim);
       if (node.dim != less && !never_negative(pairs, distance))
         return false;
@@ -35,6 +43,7 @@ public:
         pairs.require_zero(distance);
       else
         pairs.require_nonnegative(Affine(width - 1) - distance);
+      share_start(id, pairs);
     }
     keep_ties(pairs);
     return a_ < b_ || proved_empty(pairs, limit_);
@@ -44,6 +53,14 @@ private:
   bool never_negative(System pairs, const Affine &distance) const {
     pairs.require_nonnegative(-distance - Affine(1));
     return proved_empty(pairs, limit_);
+  }
+
+  // The pairs that LOOP has not put in order are in one strip of it.
+  void share_start(NodeId loop, System &pairs) const {
+    const DimId dim = layout_.node(loop).dim;
+    const Affine start = Affine::variable(start_of(nest_, dim));
+    if ((anchored_ & only(dim)) && layout_.outermost_strip(dim, loop) == loop)
+      pairs.require_zero(twin(nest_, start) - start);
   }
 
   // Iterations that are this far apart or more are run in order by LOOP.
@@ -66,6 +83,7 @@ private:
   StepId a_, b_;
   SolverLimit &limit_;
   std::vector<NodeId> shared_;
+  DimSet anchored_ = 0; // The dimensions whose start is in the rows above A or B.
 };
 
 } // namespace
@@ -81,9 +99,9 @@ System collisions(const Nest &nest, const Layout &layout, StepId a, StepId b) {
   const Statement &first = nest.statements[first_step.statement];
   const Statement &second = nest.statements[second_step.statement];
   System system;
-  for (const Affine &row : rows_above(nest, layout, layout.block_of(a)).exact)
+  for (const Affine &row : rows_known_at(nest, layout, layout.block_of(a)))
     system.require_nonnegative(row);
-  for (const Affine &row : rows_above(nest, layout, layout.block_of(b)).exact)
+  for (const Affine &row : rows_known_at(nest, layout, layout.block_of(b)))
     system.require_nonnegative(twin(nest, row));
 
   if (first.accesses_variable()) {

@@ -59,6 +59,15 @@ DimSet dims_in(const Nest &nest, const Affine &form) {
   return dims;
 }
 
+DimSet starts_in(const Nest &nest, const std::vector<Affine> &rows) {
+  DimSet dims = 0;
+  for (const Affine &row : rows)
+    for (const Term &term : row.terms())
+      if (const Symbol &it = nest.symbols[term.variable]; it.kind == Symbol::Kind::StripStart)
+        dims |= only(it.loop);
+  return dims;
+}
+
 Affine Step::bound(const Affine &form) const {
   Affine result = form;
   for (const auto &[counter, value] : binding)

@@ -31,6 +31,12 @@ inline Variable variable_of(const Nest &nest, DimId dim) {
 }
 // The dimensions that FORM mentions.
 DimSet dims_in(const Nest &nest, const Affine &form);
+// Where the current strip of DIM begins; of the outermost, if there are strips within strips.
+inline Variable start_of(const Nest &nest, DimId dim) {
+  return nest.loops[origin_of(dim)].strip_start;
+}
+// The dimensions whose start ROWS mention.
+DimSet starts_in(const Nest &nest, const std::vector<Affine> &rows);
 
 // One instance of a statement for each point of the dimensions around it.
 struct Step {

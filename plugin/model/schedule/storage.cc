@@ -150,9 +150,10 @@ private:
   bool delay(StepId update, StepId read, SlotId home) {
     const NodeId scope = layout_.common(layout_.block_of(update), layout_.block_of(read));
     const Layout::Site &site = layout_.site(scope);
-    if (site.node->kind != Node::Kind::Strip)
-      return true;
     Slot slot = storage_.slots_[home];
+    // With an element for each iteration of the strip, the variable is carried by some other loop.
+    if (site.node->kind != Node::Kind::Strip || (slot.dims & only(site.node->dim)))
+      return true;
     if (slot.in_memory() || (site.jammed & slot.dims))
       return false;
     if (storage_.variables_[update] == home) {

@@ -96,6 +96,7 @@ private:
       Loop &loop = nest_.loops[made];
       loop.parent = fresh.parent;
       loop.counter = fresh.counter;
+      loop.strip_start = fresh.strip_start;
       const auto rename = [&](Variable variable) { return copy_of_variable(variable); };
       loop.lower = loop.lower.renamed(rename);
       loop.upper = loop.upper.renamed(rename);

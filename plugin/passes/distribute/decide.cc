@@ -37,6 +37,8 @@ public:
       return Refusal{"check-depends-on-data", "all its checks depend on data"};
     const bool reloaded = reload_carried_elements(nest_);
     const bool reshaped = options_.reorder && reshape();
+    if (has_sequels() && (decision_.assumes_unit_strides || decision_.borders.any()))
+      return Refusal{"no-faster-order", "cost: each of the loops needs a version of its own"};
     if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return refusal;
     lifted_.assumptions.publish();
@@ -64,6 +66,8 @@ public:
   }
 
 private:
+  bool has_sequels() const { return !lifted_.region.sequels.empty(); }
+
   // Returns whether that has made the model simpler than GCC would make the source.
   bool reshape() {
     // GCC splits a single loop at a test of its counter too.
@@ -100,6 +104,7 @@ private:
     options.stack_limit = stack_.limit;
     options.force = forced();
     options.seed = force_seed();
+    options.must_fuse = has_sequels();
     options.keep_order = !options_.reorder;
     options.simplified = lifted_.region.checks || lifted_.peeled || simplified;
     options.worthwhile = lifted_.region.checks;

@@ -16,6 +16,7 @@
 //   3. Each loop gets its remark, unless that must wait for GCC's vectorizer (settle.h).
 #include "gcc/gcc.h"
 
+#include "analysis/lift/sequels.h"
 #include "emit/generate.h"
 #include "emit/overread.h"
 #include "emit/unchecked_copy.h"
@@ -92,7 +93,15 @@ public:
 
   // Each nest gets STEPS of the solver. Without MAY_COPY, a decision already rests on its blocks.
   void decide_inside(class loop *parent, unsigned long steps, bool may_copy = true) {
-    for (class loop *loop : loops_inside(parent)) {
+    const std::vector<class loop *> loops = loops_inside(parent);
+    std::map<class loop *, std::unique_ptr<Decision>> fused =
+        fuse_neighbours(loops, {limit_of(Limit::SolverSteps), steps});
+    for (class loop *loop : loops) {
+      if (const auto found = fused.find(loop); found != fused.end()) {
+        if (found->second)
+          accept(loop, std::move(found->second));
+        continue;
+      }
       if (dump_file)
         fprintf(dump_file, "\nLoop %d\n", loop->num);
       Versions made = take_up(loop, {limit_of(Limit::SolverSteps), steps}, may_copy);
@@ -154,6 +163,28 @@ private:
 
   static dump_user_location_t location_of(class loop *loop) {
     return counted_location(loop_place(loop), loop->header->count);
+  }
+
+  // The decision for the first of each run of LOOPS that is fused, and null for the others in it.
+  std::map<class loop *, std::unique_ptr<Decision>>
+  fuse_neighbours(std::vector<class loop *> loops, SolverLimit::Steps steps) const {
+    std::map<class loop *, std::unique_ptr<Decision>> fused;
+    loops.erase(std::remove_if(loops.begin(), loops.end(),
+                               [&](class loop *it) { return unsuitable(it, loop_count_); }),
+                loops.end());
+    if (!options_.reorder || loops.size() < 2)
+      return fused;
+    for (auto &[first, sequels] : runs_among(loops)) {
+      if (dump_file)
+        fprintf(dump_file, "\nLoop %d and the next %zu\n", first->num, sequels.size());
+      auto decision = decide_fusion(first, sequels, weights_, steps, options_, stack_);
+      if (!decision || !claim_transformation())
+        continue;
+      fused[first] = std::move(decision);
+      for (const Sequel &sequel : sequels)
+        fused[sequel.loop] = nullptr;
+    }
+    return fused;
   }
 
   Versions take_up(class loop *loop, SolverLimit::Steps steps, bool may_copy) const {

@@ -1,18 +1,23 @@
 #include "passes/distribute/versions.h"
 
 namespace cleave {
+namespace {
+
+std::unique_ptr<Decision> blank_decision(class loop *root, const Weights &weights,
+                                         SolverLimit::Steps steps) {
+  auto decision = std::make_unique<Decision>(root, steps);
+  decision->share = weights.share(root);
+  decision->dilution = weights.dilution(root);
+  return decision;
+}
+
+} // namespace
 
 Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
                          LiftOptions options, const StackRoom &stack) {
   Versions made;
-  const auto blank = [&] {
-    auto decision = std::make_unique<Decision>(root, steps);
-    decision->share = weights.share(root);
-    decision->dilution = weights.dilution(root);
-    return decision;
-  };
   const auto attempt = [&](const Variant &variant) {
-    made.general = blank();
+    made.general = blank_decision(root, weights, steps);
     made.refusal = decide(*made.general, options, variant, stack);
   };
 
@@ -31,11 +36,22 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
       options.may_copy) {
     options.reorder = false;
     options.keep_data_checks = true;
-    std::unique_ptr<Decision> copy = blank();
+    std::unique_ptr<Decision> copy = blank_decision(root, weights, steps);
     if (!decide(*copy, options, {}, stack))
       return {nullptr, std::move(copy), std::nullopt};
   }
   return made;
+}
+
+std::unique_ptr<Decision> decide_fusion(class loop *root, std::vector<Sequel> sequels,
+                                        const Weights &weights, SolverLimit::Steps steps,
+                                        LiftOptions options, const StackRoom &stack) {
+  auto decision = blank_decision(root, weights, steps);
+  for (const Sequel &sequel : sequels)
+    decision->share = std::max(decision->share, weights.share(sequel.loop));
+  decision->lifted.region.sequels = std::move(sequels);
+  options.remove_checks = options.may_copy = false;
+  return decide(*decision, options, {true, true}, stack) ? nullptr : std::move(decision);
 }
 
 } // namespace cleave

@@ -20,4 +20,9 @@ struct Versions {
 Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
                          LiftOptions options, const StackRoom &stack);
 
+// One version for ROOT and its SEQUELS, in which some of them are fused. Null if there is none.
+std::unique_ptr<Decision> decide_fusion(class loop *root, std::vector<Sequel> sequels,
+                                        const Weights &weights, SolverLimit::Steps steps,
+                                        LiftOptions options, const StackRoom &stack);
+
 } // namespace cleave
