@@ -76,6 +76,25 @@ tree Builder::copy(tree type, tree value) {
   return name;
 }
 
+tree Builder::opaque(tree value) {
+  tree made = make_ssa_name(TREE_TYPE(value));
+  if (POINTER_TYPE_P(TREE_TYPE(value)) && SSA_NAME_PTR_INFO(value))
+    duplicate_ssa_name_ptr_info(made, SSA_NAME_PTR_INFO(value));
+  const auto operand = [](const char *constraint, tree name) {
+    vec<tree, va_gc> *list = nullptr;
+    vec_safe_push(
+        list,
+        build_tree_list(
+            build_tree_list(NULL_TREE, build_string(strlen(constraint) + 1, constraint)), name));
+    return list;
+  };
+  gasm *identity =
+      gimple_build_asm_vec("", operand("0", value), operand("=r", made), nullptr, nullptr);
+  SSA_NAME_DEF_STMT(made) = identity;
+  append(identity);
+  return made;
+}
+
 tree Builder::assign(tree_code code, tree type, tree first, tree second, tree third) {
   if (code == VIEW_CONVERT_EXPR)
     return copy(type, build1(code, type, first));

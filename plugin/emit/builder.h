@@ -27,6 +27,8 @@ public:
   tree convert(tree type, tree value);
   // These do not. VALUE may be any valid right-hand side.
   tree copy(tree type, tree value);
+  // A copy of the SSA name VALUE that no later pass can see through.
+  tree opaque(tree value);
   tree assign(tree_code code, tree type, tree first, tree second = NULL_TREE,
               tree third = NULL_TREE);
 

@@ -95,26 +95,9 @@ tree Inputs::detached(tree value) {
   if (!opaque_ || TREE_CODE(value) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(value)) > BITS_PER_WORD)
     return value;
   tree &copy = copies_[value];
-  if (copy)
-    return copy;
-  copy = make_ssa_name(TREE_TYPE(value));
-  if (POINTER_TYPE_P(TREE_TYPE(value)) && SSA_NAME_PTR_INFO(value))
-    duplicate_ssa_name_ptr_info(copy, SSA_NAME_PTR_INFO(value));
-  const auto operand = [](const char *constraint, tree name) {
-    vec<tree, va_gc> *list = nullptr;
-    vec_safe_push(
-        list,
-        build_tree_list(
-            build_tree_list(NULL_TREE, build_string(strlen(constraint) + 1, constraint)), name));
-    return list;
-  };
-  gasm *identity =
-      gimple_build_asm_vec("", operand("0", value), operand("=r", copy), nullptr, nullptr);
-  SSA_NAME_DEF_STMT(copy) = identity;
-  return at_home([&] {
-    builder_.append(identity);
-    return copy;
-  });
+  if (!copy)
+    copy = at_home([&] { return builder_.opaque(value); });
+  return copy;
 }
 
 tree Inputs::address_of(tree base) {

@@ -44,14 +44,29 @@ void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &
 
   tree saved =
       are_transient && !own.empty() ? call_builtin(builder_, BUILT_IN_STACK_SAVE) : NULL_TREE;
+  std::vector<tree> arrays;
   for (const SlotId id : own)
-    buffers_[id] = allocate(id, are_transient);
+    buffers_[id] = without_size_if_of_bytes(arrays.emplace_back(allocate(id, are_transient)));
   body();
   if (saved)
     call_builtin(builder_, BUILT_IN_STACK_RESTORE, saved);
   else
-    for (const SlotId id : own)
-      builder_.append(gimple_build_assign(buffers_[id], end_of_life(TREE_TYPE(buffers_[id]))));
+    for (tree array : arrays)
+      builder_.append(gimple_build_assign(array, end_of_life(TREE_TYPE(array))));
+}
+
+// -Wstringop-overflow takes stores of bytes for writes to a string, and would find some that pass
+// the end of ARRAY on paths that cannot be taken.
+tree Slots::without_size_if_of_bytes(tree array) {
+  tree element = TREE_TYPE(TREE_TYPE(array));
+  if (!integer_onep(TYPE_SIZE_UNIT(element)))
+    return array;
+  tree pointer = build_pointer_type(element);
+  tree address = DECL_P(array) ? builder_.copy(ptr_type_node, build_fold_addr_expr(array))
+                               : TREE_OPERAND(array, 0);
+  if (DECL_P(array))
+    pt_solution_set_var(&get_ptr_info(address)->pt, array);
+  return build2(MEM_REF, TREE_TYPE(array), builder_.opaque(address), build_int_cst(pointer, 0));
 }
 
 tree Slots::allocate(SlotId id, bool is_transient) {

@@ -208,10 +208,10 @@ Work work_of(gimple *stmt) {
   Work work = work_of(code, TREE_TYPE(result), operand);
   tree second = gimple_num_ops(stmt) > 2 ? gimple_assign_rhs2(stmt) : NULL_TREE;
   const bool literal = second && TREE_CODE(second) == INTEGER_CST;
+  class loop *loop = gimple_bb(stmt)->loop_father;
+  const bool is_fixed = second && (!loop_outer(loop) || expr_invariant_in_loop_p(loop, second));
   if (second && !imagines_vectors())
-    work.vectorizable = has_vector_operation(
-        code, TREE_TYPE(result), operand,
-        expr_invariant_in_loop_p(gimple_bb(stmt)->loop_father, second), literal);
+    work.vectorizable = has_vector_operation(code, TREE_TYPE(result), operand, is_fixed, literal);
   tree first = gimple_assign_rhs1(stmt);
   if (code == VIEW_CONVERT_EXPR)
     work.in_lanes =
@@ -219,7 +219,7 @@ Work work_of(gimple *stmt) {
   else if (second)
     work.in_lanes =
         has_lane_operation(code, TREE_TYPE(result), operand,
-                           expr_invariant_in_loop_p(gimple_bb(stmt)->loop_father, second));
+                           is_fixed);
   if (literal && work.busy > 0) {
     // A multiplication by the reciprocal, a shift and a correction.
     work.slots = integer_pow2p(second) ? 2 : 4;

@@ -81,7 +81,8 @@ MaybeForm Forms::as_element(tree name) {
   std::vector<gimple *> loads;
   Scan scan;
   unsigned budget = longest_scan;
-  if (!is_integer(TREE_TYPE(name)) || !find_array_loads(name, loads, scan.invariants, budget) ||
+  const BlockInfo *home = region_.find(gimple_bb(SSA_NAME_DEF_STMT(name)));
+  if (!home || home->loop == none || !is_integer(TREE_TYPE(name)) || !find_array_loads(name, loads, scan.invariants, budget) ||
       loads.empty())
     return std::nullopt;
   std::vector<Form> places;
@@ -99,7 +100,7 @@ MaybeForm Forms::as_element(tree name) {
   scan.object = symbols_.object(places[0].base);
   scan.step = step_in(places[0].value);
   basic_block block = gimple_bb(SSA_NAME_DEF_STMT(name));
-  const Variable element = symbols_.element(scan, region_.find(block)->loop);
+  const Variable element = symbols_.element(scan, home->loop);
   Form form{Polynomial::variable(element), NULL_TREE, true, {}};
   for (tree invariant : scan.invariants)
     form.needs.merge(needs_of(invariant));

@@ -96,7 +96,8 @@ StatementId Predicates::of_test(basic_block block) {
 void Predicates::describe_test(StatementId id, tree_code code, tree left, tree right,
                                basic_block block) {
   using Logic = Statement::Logic;
-  if (!is_readable(left) || block == region_.loops[region_.find(block)->loop].exit->src)
+  const LoopId loop = region_.find(block)->loop;
+  if (!is_readable(left) || loop == none || block == region_.loops[loop].exit->src)
     return;
   if (TREE_CODE(TREE_TYPE(left)) == BOOLEAN_TYPE) {
     if (integer_zerop(right) && TREE_CODE(left) == SSA_NAME &&

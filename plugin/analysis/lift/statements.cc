@@ -290,6 +290,8 @@ private:
 
   // Whether emit/overread.h will keep LOAD from the vectorizer.
   bool would_be_overread(const Statement &load) const {
+    if (load.loop == none)
+      return false;
     const std::optional<Integer> stride = nest_.stride(load.access, load.loop);
     return vectorizer_overreads_backwards && stride && *stride < -load.access.size;
   }

@@ -95,9 +95,28 @@ private:
     return std::count(passed_.begin(), passed_.end(), it.predicate) ? none : it.predicate;
   }
 
+  // Whether STEP loads what its block has just loaded or stored, as fused loops do.
+  bool is_at_hand(StepId step) const {
+    const StatementId id = layout_.step(step).statement;
+    const std::vector<Statement> &seen = context_.view().statements;
+    if (seen[id].kind != Kind::Load || !seen[id].access.affine())
+      return false;
+    for (unsigned before = step; before-- > layout_.site(block_).first_step;) {
+      const StatementId other = layout_.step(StepId(before)).statement;
+      if (context_.stream_of(other) == context_.stream_of(id) && seen[other].predicate == none &&
+          seen[other].access.offset == seen[id].access.offset)
+        return true;
+      if (context_.nest().may_conflict(other, id))
+        return false;
+    }
+    return false;
+  }
+
   void add_step(StepId step) {
     const StatementId id = layout_.step(step).statement;
     const Statement &it = statement(id);
+    if (is_at_hand(step))
+      return;
     DimSet dims = context_.varies(id);
     const StatementId predicate = predicate_of(it);
     const bool is_masked = predicate != none && is_vector(context_.varies(predicate));

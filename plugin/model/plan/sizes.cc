@@ -40,10 +40,16 @@ LoopSet windows(const Context &context) {
   return found;
 }
 
+// That an inner loop has an iteration at all is a matter of sizes.
 bool has_unmeasured_condition(const Nest &nest) {
+  const auto is_on_data = [&](const Statement &it) {
+    return it.predicate != none &&
+           std::none_of(nest.loops.begin(), nest.loops.end(), [&](const Loop &loop) {
+             return loop.entered == it.predicate && loop.gate == none;
+           });
+  };
   return nest.loops[first_loop].measured_trips == 0 &&
-         std::any_of(nest.statements.begin(), nest.statements.end(),
-                     [](const Statement &it) { return it.predicate != none; });
+         std::any_of(nest.statements.begin(), nest.statements.end(), is_on_data);
 }
 
 } // namespace

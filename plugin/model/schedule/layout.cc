@@ -92,16 +92,19 @@ PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId be
   return rows;
 }
 
+std::vector<Affine> within_strip(const Nest &nest, const Node &strip) {
+  const Affine offset =
+      Affine::variable(variable_of(nest, strip.dim)) - Affine::variable(start_of(nest, strip.dim));
+  return {offset, Affine(strip.width - 1) - offset};
+}
+
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id) {
   std::vector<Affine> rows = rows_above(nest, layout, id).exact;
   const DimSet tied = starts_in(nest, rows) & layout.site(id).open;
   for (const LoopId loop : nest.loop_ids())
-    if (const DimId dim = dim_of(loop); tied & only(dim)) {
-      const Affine within =
-          Affine::variable(variable_of(nest, dim)) - Affine::variable(start_of(nest, dim));
-      const unsigned width = layout.node(layout.outermost_strip(dim, id)).width;
-      rows.insert(rows.end(), {within, Affine(width - 1) - within});
-    }
+    if (tied & only(loop))
+      for (const Affine &row : within_strip(nest, layout.node(layout.outermost_strip(dim_of(loop), id))))
+        rows.push_back(row);
   return rows;
 }
 

@@ -76,6 +76,8 @@ struct PathRows {
 
 // Those of the nodes that contain ID but not BELOW, or of all if that is none.
 PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId below = none);
+// The rows that tie the dimension of the outermost STRIP to its start.
+std::vector<Affine> within_strip(const Nest &nest, const Node &strip);
 // The exact rows above ID, and those that tie each start among them to its dimension.
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id);
 

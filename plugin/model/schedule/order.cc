@@ -59,8 +59,13 @@ private:
   void share_start(NodeId loop, System &pairs) const {
     const DimId dim = layout_.node(loop).dim;
     const Affine start = Affine::variable(start_of(nest_, dim));
-    if ((anchored_ & only(dim)) && layout_.outermost_strip(dim, loop) == loop)
-      pairs.require_zero(twin(nest_, start) - start);
+    if (!(anchored_ & only(dim)) || layout_.outermost_strip(dim, loop) != loop)
+      return;
+    pairs.require_zero(twin(nest_, start) - start);
+    for (const Affine &row : within_strip(nest_, layout_.node(loop))) {
+      pairs.require_nonnegative(row);
+      pairs.require_nonnegative(twin(nest_, row));
+    }
   }
 
   // Iterations that are this far apart or more are run in order by LOOP.

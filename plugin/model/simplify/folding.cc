@@ -80,8 +80,7 @@ void Folding::fold_logic(StatementId id) {
     break;
   case Logic::Test:
   case Logic::NegatedTest:
-    if (const std::optional<bool> holds = decide(statement))
-      truths_[id] = *holds == (statement.logic == Logic::Test);
+    truths_[id] = outcome_of(statement, assumptions_, {statement.loop, 0, rows_});
     break;
   case Logic::Same:
     return alias(id, operands[0]);
@@ -125,17 +124,16 @@ void Folding::fold_variable(StatementId id) {
   }
 }
 
-std::optional<bool> Folding::decide(const Statement &test) {
-  const Where here{test.loop, 0, rows_};
+std::optional<bool> outcome_of(const Statement &test, Assumptions &assumptions, const Where &here) {
   bool all_hold = true;
   for (const Polynomial &row : test.rows) {
-    if (assumptions_.proves(row, here))
+    if (assumptions.proves(row, here))
       continue;
-    if (assumptions_.proves(-row - Polynomial(1), here))
-      return false;
+    if (assumptions.proves(-row - Polynomial(1), here))
+      return test.logic != Logic::Test;
     all_hold = false;
   }
-  return all_hold ? std::optional(true) : std::nullopt;
+  return all_hold ? std::optional(test.logic == Logic::Test) : std::nullopt;
 }
 
 void fold_within_bounds(Nest &nest, Assumptions &assumptions, LoopId loop) {

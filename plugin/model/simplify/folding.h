@@ -22,7 +22,6 @@ private:
   void fold_logic(StatementId id);
   void fold_junction(StatementId id, bool absorbing);
   void fold_variable(StatementId id);
-  std::optional<bool> decide(const Statement &test);
   void alias(StatementId id, StatementId other);
 
   const Nest &nest_;
@@ -34,6 +33,9 @@ private:
   std::vector<StatementId> initial_; // By variable; none once an Update may have changed it.
   bool is_idle_ = true;
 };
+
+// The value of a Test or NegatedTest, if it has only one HERE.
+std::optional<bool> outcome_of(const Statement &test, Assumptions &assumptions, const Where &here);
 
 // Simplifies LOOP and the loops inside it by what their own bounds decide.
 void fold_within_bounds(Nest &nest, Assumptions &assumptions, LoopId loop);

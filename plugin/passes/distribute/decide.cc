@@ -7,6 +7,7 @@
 #include "model/guard/overflow.h"
 #include "model/schedule/print.h"
 #include "model/schedule/verify.h"
+#include "model/simplify/gates.h"
 #include "model/simplify/overlap.h"
 #include "model/simplify/promote.h"
 #include "model/simplify/reload.h"
@@ -35,6 +36,8 @@ public:
       return refusal;
     if (decision_.keeps_checks() && lifted_.removed_checks.empty())
       return Refusal{"check-depends-on-data", "all its checks depend on data"};
+    if (options_.reorder)
+      drop_implied_gates(nest_, lifted_.assumptions);
     const bool reloaded = reload_carried_elements(nest_);
     const bool reshaped = options_.reorder && reshape();
     if (has_sequels() && (decision_.assumes_unit_strides || decision_.borders.any()))

@@ -15,8 +15,9 @@ void pointer(int n, int m, int use, float *a, float *b, float *c) {
   }
 }
 
+/* Stock GCC warns of this one on some targets. */
 void offset(int n, int m, int use, float *a, float *b, float *c) {
-  int shift;
+  int shift; /* { dg-prune-output "'shift' may be used uninitialized" } */
   if (use)
     shift = n * m;
   for (int j = 0; j < n; j++) {

@@ -1,5 +1,6 @@
 /* Two loads of one size, with a write between them that GCC cannot tell apart from it. */
 /* { dg-do run } */
+/* { dg-additional-options "-Wno-stringop-overflow" } */
 #include "../support/rule.h"
 
 static struct queue {
