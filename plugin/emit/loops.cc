@@ -2,6 +2,7 @@
 
 #include "emit/markers.h"
 #include "model/schedule/form.h"
+#include "model/schedule/pack.h"
 
 namespace cleave {
 namespace {
@@ -15,7 +16,14 @@ unsigned long rounded_up(unsigned long dividend, unsigned long divisor) {
 } // namespace
 
 void Loops::run() {
-  slots_.with_buffers(root_node, options_.frame == Frame::Lean, [&] { emit(root_node); });
+  // A panel is large, and calls that the guard turns away should not pay for it.
+  const IdRange<StepId> steps = layout_.steps();
+  const bool has_panel = std::any_of(steps.begin(), steps.end(), [&](StepId it) {
+    return pinned_dim(emitter_.nest, layout_.step(it)) != none;
+  });
+  slots_.with_buffers(root_node,
+                      has_panel ? options_.frame != Frame::Fixed : options_.frame == Frame::Lean,
+                      [&] { emit(root_node); });
 }
 
 void Loops::emit(NodeId id) {

@@ -106,8 +106,7 @@ const Cell &Slots::cell(SlotId id) {
       .first->second;
 }
 
-// The element for the first lane of the current copy, or SHIFT later. The innermost strip is
-// contiguous.
+// The element for the first lane of the current copy, or SHIFT later.
 tree Slots::index_of(SlotId id, long shift) {
   Position &position = emitter_.position;
   tree index = size_int(shift);

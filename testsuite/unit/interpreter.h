@@ -157,6 +157,12 @@ private:
     return made;
   }
 
+  bool is_written(ObjectId object) const {
+    return std::any_of(nest_.statements.begin(), nest_.statements.end(), [&](const Statement &it) {
+      return it.writes() && it.access.object == object;
+    });
+  }
+
   void run_step(StepId id, const Point &point) {
     const Step &step = layout_.step(id);
     const Statement &it = nest_.statements[step.statement];
@@ -166,8 +172,15 @@ private:
     for (const LoopId loop : nest_.chain(it.loop)) {
       counters.push_back(
           value_at(step.bound(Affine::variable(nest_.loops[loop].counter)), point).to_long());
-      value = mixed(value, counters.back());
     }
+    // Of what nothing writes, only the element counts, and not which instance reads it.
+    if (it.kind == Statement::Kind::Load && !is_written(it.access.object)) {
+      counters.clear();
+      for (const Affine &subscript : it.access.subscripts)
+        counters.push_back(value_at(step.bound(subscript), point).to_long());
+    }
+    for (const long counter : counters)
+      value = mixed(value, counter);
     for (std::size_t i = 0; i < storage_.input_count(id); i++) {
       const Storage::Link &link = storage_.input(id, i);
       value = mixed(value, link.slot == none ? locals_[{link.producer, point}]

@@ -74,11 +74,15 @@ private:
 
   // Gives the access ID three subscripts, mostly each its own counter and a small constant.
   StatementId place(StatementId id, const Counters &counters) {
+    Access &access = built_.nest.statements[id].access;
+    // What is only read is often the same for all iterations of the outermost loop.
+    const bool is_shared = access.object == objects && random_.one_in(2);
     for (std::size_t i = 0; i < 3; i++) {
       Polynomial subscript = random_.one_in(3) ? random_.between(-1, 1) : 0;
-      if (i < counters.size() && !random_.one_in(10))
+      if (i < counters.size() && !random_.one_in(10) && !(is_shared && i == 0))
         subscript += random_.one_in(10) ? random_.pick(counters) : counters[i];
-      built_.nest.statements[id].access.subscripts.push_back(*subscript.as_affine());
+      access.subscripts.push_back(*subscript.as_affine());
+      access.offset = access.offset * 16 + subscript;
     }
     return id;
   }
@@ -104,7 +108,11 @@ public:
 
   void run() {
     Sketch sketch{std::make_shared<const Layout>(source_schedule(nest_)), {}};
-    for (unsigned i = 0; i < 14 && sketch.changes.size() < 5 && !testing::Test::HasFailure(); i++) {
+    if (const Sketch packed = random_packing(nest_, sketch, engine_); packed && is_legal(packed))
+      sketch = packed;
+    const std::size_t most = sketch.changes.size() + 5;
+    for (unsigned i = 0; i < 14 && sketch.changes.size() < most && !testing::Test::HasFailure();
+         i++) {
       const Edit edit = random_edit(nest_, *sketch.layout, 16, engine_);
       if (const Sketch next = sketch.then(nest_, edit); next && is_legal(next))
         sketch = next;
@@ -181,7 +189,7 @@ TEST(ScheduleProperty, VerifierAgreesWithInterpreter) {
     Experiment(seed, tally).run();
   }
   for (const char *kind : {"distribute", "fuse", "sink", "skew", "strip", "nested strip", "lanes",
-                           "other group", "split", "choose", "cut"})
+                           "other group", "split", "choose", "cut", "pack"})
     EXPECT_GE(tally.accepted[kind], 10U) << kind;
   for (const char *kind : {"distribute", "fuse", "sink", "lanes", "other group", "split", "cut"})
     EXPECT_GE(tally.rejected[kind], 5U) << kind;

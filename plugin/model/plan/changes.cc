@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/result.h"
+#include "model/schedule/pack.h"
 
 namespace cleave {
 namespace {
@@ -24,6 +25,8 @@ public:
       add("skewed", "skewed " + name(dim));
     else if (std::holds_alternative<edit::CutTriangle>(action))
       add_cut(dim);
+    else if (std::holds_alternative<edit::Pack>(action))
+      add_panels();
     else if (std::holds_alternative<edit::Split>(action))
       add("split", "split at the iteration where its accesses meet");
     else if (std::holds_alternative<edit::Choose>(action))
@@ -75,6 +78,14 @@ private:
   void add_tile(NodeId strip) {
     const Node &node = layout_.node(strip);
     add("tiled", "tiled " + name(node.dim) + " by " + std::to_string(node.width));
+  }
+
+  void add_panels() {
+    for (const StepId id : layout_.steps())
+      if (const Step &step = layout_.step(id); pinned_dim(nest_, step) != none) {
+        const std::string &text = nest_.statements[step.statement].text;
+        add("packed", "packed " + (text.empty() ? "an array" : "'" + text + "'") + " into a panel");
+      }
   }
 
   void add_cut(DimId dim) {

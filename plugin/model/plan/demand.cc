@@ -149,10 +149,23 @@ private:
     demand_.size += count * (one.instructions() + (is_scattered ? lanes() : 0));
     if (stays)
       add_branch(branches ? predicate : none);
-    if (it.kind == Kind::Update && !storage_.slots()[storage_.variable(step)].in_memory())
-      hold(it, dims, copies(storage_.slots()[storage_.variable(step)].dims), true);
+    if (it.kind == Kind::Update)
+      carry(it, dims, storage_.slots()[storage_.variable(step)]);
     else if (!stays && it.kind == Kind::Load)
       hold(it, dims, count, false);
+  }
+
+  // A variable stays in registers, even if it is in a buffer between the runs of its loop.
+  void carry(const Statement &update, DimSet dims, const Slot &slot) {
+    if (slot.in_memory() && (inner_ == none || (slot.dims & only(inner_))))
+      return;
+    hold(update, dims, copies(slot.dims), true);
+    if (!slot.in_memory())
+      return;
+    const double moves = copies(slot.dims) * (is_vector(slot.dims) ? parts(update.work.bytes) : 1);
+    demand_.once.loads += moves;
+    demand_.once.stores += moves;
+    demand_.size += 2 * moves;
   }
 
   // A run of steps shares one test, but lanes take their turns step by step.

@@ -1,6 +1,5 @@
 #include "model/plan/directions.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace cleave {
@@ -27,18 +26,18 @@ bool is_broken(const Context &context, const Layout &layout, const Dependence &d
   return a >= b && !(is_later_copy && layout.block_of(a) == layout.block_of(b));
 }
 
-// Directions cannot tell that a triangle's rectangle keeps clear of its own strip. The verifier has
-// shown that when it was cut, for all that no outer loop carries.
-bool crosses_a_cut(const Nest &nest, const Layout &layout, const Dependence &dependence,
-                   NodeId scope) {
+// Whether A and B are in the two halves of a triangle that was cut at SCOPE. Directions cannot tell
+// that its rectangle keeps clear of its own strip. The verifier has shown that when it was cut, for
+// all that no outer loop carries.
+bool crosses_a_cut(const Nest &nest, const Layout &layout, const Dependence &dependence, StepId a,
+                   StepId b, NodeId scope) {
   const Node &strip = layout.node(scope);
-  const IdRange<NodeId> below = layout.subtree(scope);
-  return strip.kind == Node::Kind::Strip &&
-         !(dependence.less & nest.chain_set(nest.loops[origin_of(strip.dim)].parent)) &&
-         layout.outermost_strip(strip.dim, scope) == scope &&
-         std::any_of(below.begin(), below.end(), [&](NodeId id) {
-           return starts_in(nest, layout.node(id).rows) & only(strip.dim);
-         });
+  const auto is_late = [&](StepId step) {
+    return layout.node(layout.enclosing(Node::Kind::For, strip.dim, layout.block_of(step)))
+        .is_second_half;
+  };
+  return strip.kind == Node::Kind::Strip && is_late(a) != is_late(b) &&
+         !(dependence.less & nest.chain_set(nest.loops[origin_of(strip.dim)].parent));
 }
 
 } // namespace
@@ -63,7 +62,7 @@ const Dependence *broken_dependence(const Context &context, const Layout &layout
     if (paths[scope].empty())
       paths[scope] = layout.path(scope);
     return is_broken(context, layout, dependence, a, b, paths[scope]) &&
-           !crosses_a_cut(context.nest(), layout, dependence, scope);
+           !crosses_a_cut(context.nest(), layout, dependence, a, b, scope);
   };
 
   const Dependences *done = nullptr;

@@ -5,7 +5,9 @@
 
 #include "model/plan/grouping.h"
 #include "model/plan/moves.h"
+#include "model/plan/panels.h"
 #include "model/plan/tuning.h"
+#include "model/schedule/pack.h"
 #include "model/schedule/verify.h"
 
 namespace cleave {
@@ -195,6 +197,28 @@ Edit random_edit(const Nest &nest, const Layout &layout, unsigned lane_bytes,
   return RandomEdits(nest, layout, lane_bytes, random).make();
 }
 
+Sketch random_packing(const Nest &nest, const Sketch &sketch, std::mt19937 &random) {
+  const Layout &layout = *sketch.layout;
+  std::vector<Sketch> all;
+  for (const StepId step : layout.steps()) {
+    const StatementId load = layout.step(step).statement;
+    const NodeId innermost = layout.site(layout.block_of(step)).parent;
+    if (nest.statements[load].kind != Statement::Kind::Load || !layout.is_innermost(innermost))
+      continue;
+    std::vector<Tile> tiles;
+    for (NodeId at = innermost; tiles.size() < 3 && layout.node(at).kind == Node::Kind::For;
+         at = layout.site(at).parent) {
+      tiles.insert(tiles.begin(),
+                   {layout.node(at).dim, 2U << (random() % 3) | (random() % 2 ? 1U : 0U)});
+      for (const Tile &across : tiles)
+        if (tiles.size() > 1 && is_shared_across(nest, load, across.dim))
+          if (Sketch made = packed(nest, sketch, load, tiles, across.dim))
+            all.push_back(std::move(made));
+    }
+  }
+  return all.empty() ? Sketch{} : all[random() % all.size()];
+}
+
 Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch source,
                             unsigned long buffer_bytes, unsigned seed) {
   constexpr unsigned attempts = 16;
@@ -217,12 +241,16 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
     return Span::of(*source.layout, root_node).loops(*source.layout, false);
   };
 
-  // Few places allow a fusion or have a triangle, and most of the code generator is for vectors, so
+  // Few places allow a fusion, a panel or a cut, and most of the code generator is for vectors, so
   // these get turns of their own.
   if (random() % 4)
     for (const NodeId place : loops())
       if (source.changes.empty())
         attempt({place, edit::Fuse{static_cast<long>(random() % 4 / 3)}});
+  if (source.changes.empty() && random() % 2)
+    if (Sketch sketch = random_packing(nest, source, random);
+        is_acceptable(nest, sketch, buffer_bytes))
+      source = std::move(sketch);
   if (random() % 2)
     for (const NodeId place : loops())
       if (source.changes.empty())

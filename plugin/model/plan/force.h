@@ -20,4 +20,7 @@ Edit random_edit(const Nest &nest, const Layout &layout, unsigned lane_bytes, st
 Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch source,
                             unsigned long buffer_bytes, unsigned seed);
 
+// SKETCH with two or three loops around one of its loads tiled at random, and that load packed.
+Sketch random_packing(const Nest &nest, const Sketch &sketch, std::mt19937 &random);
+
 } // namespace cleave

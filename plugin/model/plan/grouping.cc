@@ -152,25 +152,32 @@ Sketch narrowed(const Nest &nest, Sketch sketch, NodeId loop, unsigned copies) {
   return sketch;
 }
 
-// LOOP in LANES across rows, with each innermost loop that reads along those unrolled, so that
-// square blocks can be turned in registers. Impossible if none reads so.
+// The side of the blocks that the innermost LOOP could turn, with LANES across ROWS and copies
+// ALONG them; 0 if it loads nothing that way.
+unsigned side_to_turn(const Context &context, const Layout &layout, NodeId loop, DimId rows,
+                      DimId along, unsigned lanes) {
+  unsigned side = 0;
+  for (const StepId step : layout.steps(loop))
+    if (const StatementId id = layout.step(step).statement;
+        layout.is_innermost(loop) &&
+        may_turn(context.nest(), layout, step, lanes, context.machine().lane_bytes)) {
+      const Access &access = context.nest().statements[id].access;
+      const long size = access.size.to_long();
+      if (context.stride(id, along) == size &&
+          std::abs(context.stride(id, rows).value_or(2 * size)) > size)
+        side = std::max(side, turned_side(access));
+    }
+  return side;
+}
+
+} // namespace
+
 Candidate turned(Search &search, Sketch sketch, NodeId loop, unsigned lanes) {
-  const Context &context = search.context();
   const std::shared_ptr<const Layout> layout = sketch.layout;
-  for (const NodeId inner : Span::inside(*layout, loop).loops(*layout, false)) {
-    unsigned side = 0;
-    for (const StepId step : layout->steps(inner))
-      if (const StatementId id = layout->step(step).statement;
-          may_turn(search.nest(), *layout, step, lanes, context.machine().lane_bytes)) {
-        const Access &access = search.nest().statements[id].access;
-        const long size = access.size.to_long();
-        if (context.stride(id, layout->node(inner).dim) == size &&
-            std::abs(context.stride(id, layout->node(loop).dim).value_or(2 * size)) > size)
-          side = std::max(side, turned_side(access));
-      }
-    if (side && layout->is_innermost(inner))
+  for (const NodeId inner : Span::inside(*layout, loop).loops(*layout, false))
+    if (const unsigned side = side_to_turn(search.context(), *layout, inner, layout->node(loop).dim,
+                                           layout->node(inner).dim, lanes))
       sketch = sketch.then(search.nest(), {inner, edit::Group{{Mode::Unrolled, side}}});
-  }
   if (sketch.layout == layout)
     return {};
   Candidate best = price_grouped(search, sketch, loop, {Mode::Lanes, 2, lanes, Remainder::Overlap});
@@ -186,8 +193,6 @@ Candidate jam_alone(Search &search, const Sketch &sketch, NodeId loop) {
   search.offer(best, widen(search, sketch, loop, {Mode::Unrolled}, {2, 4, 8}));
   return best;
 }
-
-} // namespace
 
 Sketch distributed(const Nest &nest, const Sketch &sketch, NodeId loop,
                    const edit::Distribute &parts) {

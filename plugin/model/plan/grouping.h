@@ -27,4 +27,10 @@ Sketch distributed(const Nest &nest, const Sketch &sketch, NodeId loop,
 // SKETCH with each innermost loop of SPAN left to GCC's vectorizer, if that can take it.
 Sketch delegated(const Context &context, Sketch sketch, const Span &span);
 
+// LOOP in LANES across rows, with each innermost loop that reads along those unrolled, so that
+// square blocks can be turned in registers. Impossible if none reads so.
+Candidate turned(Search &search, Sketch sketch, NodeId loop, unsigned lanes);
+// The best number of scalar copies for LOOP, with all else as it is.
+Candidate jam_alone(Search &search, const Sketch &sketch, NodeId loop);
+
 } // namespace cleave

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/plan/grouping.h"
+#include "model/plan/panels.h"
 #include "model/plan/tuning.h"
 
 namespace cleave {
@@ -65,6 +66,7 @@ Candidate improve_loop(Search &search, const Candidate &start, NodeId loop, bool
     search.setbacks() = {};
     return improve_innermost(search, start, loop);
   }
+  Candidate panel = layout.node(loop).height() == 3 ? with_panel(search, start, loop) : Candidate{};
   const Candidate tuned = improve_all(search, start, Span::inside(layout, loop), true);
   const Span span = Span::of(layout, loop);
   // The first obstacle that is met is the one that the remark names.
@@ -79,6 +81,7 @@ Candidate improve_loop(Search &search, const Candidate &start, NodeId loop, bool
     search.offer(best, group_all(search, sunk(search, start.sketch, loop, 1), span));
   if (may_distribute)
     try_distribution(search, best, start, loop, innermost ? 2 : 1);
+  search.offer(best, std::move(panel));
   search.setbacks().obstacle = first.obstacle;
   return best;
 }

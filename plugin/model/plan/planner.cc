@@ -35,6 +35,8 @@ public:
                                    ? written * tuning::most_growth_on_microcontroller
                                    : written * tuning::most_growth + tuning::free_instructions;
     terms_.dearness = options.force ? 1 : std::min(options.dilution, tuning::most_dilution);
+    if (terms_.stock_cycles[0] > tuning::heavy_cycles)
+      terms_.dearness *= tuning::heavy_discount;
     terms_.buffer_bytes = options.buffer_bytes;
     terms_.frame_bytes = options.frame_bytes;
     terms_.log = options.log;
@@ -221,7 +223,7 @@ private:
   }
 
   double least_for_a_version() const {
-    return 1 + (tuning::least_speed_up_of_choice - 1) * terms_.dearness;
+    return 1 + (tuning::least_speed_up_of_choice - 1) * std::max(1.0, terms_.dearness);
   }
 
   // Gives sizes that outgrow the caches a plan of their own, or leaves them to the original.

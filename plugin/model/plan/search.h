@@ -42,7 +42,7 @@ struct Terms {
   std::vector<Scenario> scenarios;
   std::vector<double> stock_cycles = {}; // By scenario; empty while those are being found.
   double most_instructions = Candidate::impossible;
-  double dearness = 1; // Of an instruction, against one in a function's only nest.
+  double dearness = 1; // Of an instruction, against one in a function's only nest of two loops.
   unsigned long buffer_bytes = 0;
   unsigned long frame_bytes = 0; // For buffers and spills together.
   unsigned long effort = 0;      // Steps that may still be priced.
@@ -63,6 +63,7 @@ public:
 
   const Context &context() const { return context_; }
   const Nest &nest() const { return context_.nest(); }
+  unsigned long buffer_bytes() const { return terms_.buffer_bytes; }
   bool is_spent() const { return terms_.effort == 0; }
 
   // Narrows the strips of SKETCH until its buffers fit.

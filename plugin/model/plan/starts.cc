@@ -98,11 +98,6 @@ private:
     return sketch;
   }
 
-  bool keeps_order(const Sketch &sketch) {
-    const std::optional<Storage> storage = Storage::assign(nest_, *sketch.layout);
-    return storage && !verify_order(nest_, *sketch.layout, *storage, limit_);
-  }
-
   // Cuts each triangle whose inner loop waits for itself, since lanes must then lie across that.
   Sketch with_triangles_cut() {
     Sketch sketch = source_;
@@ -114,7 +109,7 @@ private:
           }))
         continue;
       if (Sketch made = sketch.then(nest_, {id, edit::CutTriangle{tuning::triangle_strip}});
-          made && keeps_order(made))
+          made && is_verified(nest_, made))
         sketch = std::move(made);
     }
     return sketch;
@@ -135,7 +130,7 @@ private:
 
   Sketch fused_at(const Sketch &sketch, NodeId place) {
     Sketch made = sketch.then(nest_, {place, edit::Fuse{}});
-    return made && is_plain_fusion(*sketch.layout, place, *made.layout) && keeps_order(made)
+    return made && is_plain_fusion(*sketch.layout, place, *made.layout) && is_verified(nest_, made)
                ? made
                : Sketch{};
   }
@@ -159,6 +154,12 @@ private:
 };
 
 } // namespace
+
+bool is_verified(const Nest &nest, const Sketch &sketch) {
+  SolverLimit limit({tuning::most_solver_steps / 10, tuning::most_solver_steps});
+  const std::optional<Storage> storage = Storage::assign(nest, *sketch.layout);
+  return storage && !verify(nest, *sketch.layout, *storage, limit);
+}
 
 std::vector<Start> other_starts(const Context &context, const Sketch &source) {
   return Starts(context, source).run();

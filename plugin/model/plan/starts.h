@@ -16,4 +16,7 @@ struct Start {
 // SOURCE is the schedule of the source, and CONTEXT its context.
 std::vector<Start> other_starts(const Context &context, const Sketch &source);
 
+// Asks the verifier, for an edit whose legality the directions of dependences cannot tell.
+bool is_verified(const Nest &nest, const Sketch &sketch);
+
 } // namespace cleave

@@ -178,15 +178,15 @@ private:
 
 double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes) {
   const DimId dim = layout.node(loop).dim;
-  if (const auto [part, outer] = triangle_part(nest, layout.node(loop));
-      part != TrianglePart::Neither) {
+  const NodeId strip = layout.enclosing(Node::Kind::Strip, dim, layout.site(loop).parent);
+  if (strip == none) {
+    const auto [part, outer] = triangle_part(nest, layout.node(loop));
+    if (part == TrianglePart::Neither)
+      return sizes.trips[dim];
     const double side = layout.node(layout.outermost_strip(outer, loop)).width;
-    const double diagonal = std::min(sizes.trips[dim], (side - 1) / 2);
+    const double diagonal = std::min(sizes.trips[dim], side / 2);
     return part == TrianglePart::Diagonal ? diagonal : sizes.trips[dim] - diagonal;
   }
-  const NodeId strip = layout.enclosing(Node::Kind::Strip, dim, layout.site(loop).parent);
-  if (strip == none)
-    return sizes.trips[dim];
   // All strips are taken to be equally long.
   const double whole = std::max(1.0, range_of(nest, layout, strip, sizes));
   return whole / std::ceil(whole / layout.node(strip).width);

@@ -47,6 +47,9 @@ constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.
 // Code is dearer in a function that picks among variants of a nest, each of which gains for only a
 // part of the calls: by as many times as there are variants, up to this.
 constexpr double most_dilution = 6;
+// And it is cheaper in a nest that takes this many cycles at the usual size, as three loops do.
+// Such a nest is seldom written unless it is where the time goes.
+constexpr double heavy_cycles = 1e6, heavy_discount = 0.4;
 // A nest is set-up code if it does less than this share of the work of its function's heaviest.
 constexpr double least_share_of_work = 0.12;
 // Cycles that a run at the usual size must save for each instruction that the plan adds.
@@ -64,6 +67,10 @@ constexpr unsigned distributed_strip = 256; // Its data stay in the first-level 
 constexpr unsigned interchanged_strip = 2048; // Prefetching rewards long runs along a row.
 constexpr unsigned tile_height = 8;           // Iterations that share what they load.
 constexpr unsigned triangle_strip = 16; // Enough sums to hide an addition, and a short diagonal.
+constexpr unsigned panel_depth = 160;   // At most; it stays in the first-level cache.
+constexpr unsigned panel_height =
+    72; // Iterations that share a panel. Their own rows stay in the second.
+constexpr unsigned diagonal_sums = 4;
 constexpr unsigned narrowest_strip = 16;
 
 // ---- The core. Shares are of the instructions that it can start in a cycle.

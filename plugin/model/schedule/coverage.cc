@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/domain.h"
+#include "model/schedule/pack.h"
 
 namespace cleave {
 namespace {
@@ -45,6 +46,8 @@ bool Coverage::is_unimodular(StepId id) const {
     return false;
   if (step.binding.empty())
     return true;
+  if (const DimId pinned = pinned_dim(nest_, step); pinned != none)
+    return is_shared_across(nest_, step.statement, pinned);
   Matrix matrix;
   const std::vector<LoopId> chain = nest_.chain(innermost);
   for (const LoopId loop : chain) {

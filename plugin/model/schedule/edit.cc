@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/schedule/fuse.h"
+#include "model/schedule/pack.h"
 #include "model/schedule/sink.h"
 #include "model/schedule/substitute.h"
 #include "model/schedule/triangle.h"
@@ -24,8 +25,8 @@ DimSet cut_dims(const Nest &nest, const Layout &layout, NodeId place) {
 class Editor {
 public:
   Editor(const Nest &nest, const Layout &layout, NodeId place)
-      : nest_(nest), site_(layout.site(place)), loop_(layout.node(place)),
-        cut_(cut_dims(nest, layout, place)) {}
+      : nest_(nest), layout_(layout), place_(place), site_(layout.site(place)),
+        loop_(layout.node(place)), cut_(cut_dims(nest, layout, place)) {}
 
   Schedule operator()(const edit::Distribute &it) const {
     const std::vector<Schedule> items = items_of(loop_);
@@ -75,6 +76,10 @@ public:
     return site_.stripped & only(loop_.dim) ? nullptr : cut_triangle(nest_, loop_, it.width);
   }
 
+  Schedule operator()(const edit::Pack &it) const {
+    return pack(nest_, layout_, place_, it.across);
+  }
+
   Schedule operator()(const edit::Group &it) const {
     Node grouped = loop_;
     grouped.grouping = it.grouping;
@@ -108,6 +113,8 @@ public:
 
 private:
   const Nest &nest_;
+  const Layout &layout_;
+  NodeId place_;
   const Layout::Site &site_;
   const Node &loop_;
   DimSet cut_;

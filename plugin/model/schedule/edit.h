@@ -41,6 +41,10 @@ struct Strip {
 struct CutTriangle {
   unsigned width = 0;
 };
+// Loads ahead of the loop what all iterations of `across`, in it, share; see pack.h.
+struct Pack {
+  DimId across = none;
+};
 // Runs neighbouring iterations together.
 struct Group {
   Grouping grouping;
@@ -62,7 +66,7 @@ struct Choose {
 struct Edit {
   NodeId place = none;
   std::variant<edit::Distribute, edit::Fuse, edit::Sink, edit::Skew, edit::Strip, edit::CutTriangle,
-               edit::Group, edit::Split, edit::Choose>
+               edit::Pack, edit::Group, edit::Split, edit::Choose>
       action;
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/schedule/pack.h"
+
 namespace cleave {
 namespace {
 
@@ -81,8 +83,22 @@ bool has_its_starts(const Nest &nest, const Layout &layout, NodeId id) {
   const DimSet starts = starts_in(nest, layout.node(id).rows);
   const IdRange<StepId> steps = layout.steps(id);
   return !starts || (!(starts & ~layout.site(layout.site(id).parent).stripped) &&
-                     std::all_of(steps.begin(), steps.end(),
-                                 [&](StepId step) { return layout.step(step).binding.empty(); }));
+                     std::all_of(steps.begin(), steps.end(), [&](StepId it) {
+                       const Step &step = layout.step(it);
+                       return step.binding.empty() || pinned_dim(nest, step) != none;
+                     }));
+}
+
+// Only a pinned step binds a counter to a start. It stands within that strip, and outside its For.
+bool pins_in_place(const Nest &nest, const Layout &layout, NodeId block) {
+  const Layout::Site &site = layout.site(block);
+  const std::vector<Step> &steps = layout.node(block).steps;
+  return std::all_of(steps.begin(), steps.end(), [&](const Step &step) {
+    if (const DimId dim = pinned_dim(nest, step); dim != none)
+      return (site.stripped & ~site.open & only(dim)) != 0;
+    return std::none_of(step.binding.begin(), step.binding.end(),
+                        [&](const auto &it) { return starts_in(nest, {it.second}); });
+  });
 }
 
 } // namespace
@@ -101,8 +117,9 @@ bool is_well_formed(const Nest &nest, const Layout &layout, NodeId id) {
     return false;
   switch (node.kind) {
   case Node::Kind::Sequence:
-  case Node::Kind::Block:
     return true;
+  case Node::Kind::Block:
+    return pins_in_place(nest, layout, id);
   case Node::Kind::Choice:
     return node.children.size() == 2 && !mentioned;
   case Node::Kind::Split: {

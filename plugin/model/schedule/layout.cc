@@ -100,10 +100,20 @@ std::vector<Affine> within_strip(const Nest &nest, const Node &strip) {
 
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id) {
   std::vector<Affine> rows = rows_above(nest, layout, id).exact;
+  // A strip begins with an iteration of its range. That matters where its dimension is not open.
+  for (const NodeId above : layout.path(id))
+    if (const Node &strip = layout.node(above); strip.kind == Node::Kind::Strip &&
+                                                !(layout.site(id).open & only(strip.dim)) &&
+                                                layout.outermost_strip(strip.dim, id) == above)
+      for (const Affine &row : strip.rows)
+        if (!(dims_in(nest, row) & ~layout.site(above).open & ~only(strip.dim)))
+          rows.push_back(row.substituted(variable_of(nest, strip.dim),
+                                         Affine::variable(start_of(nest, strip.dim))));
   const DimSet tied = starts_in(nest, rows) & layout.site(id).open;
   for (const LoopId loop : nest.loop_ids())
     if (tied & only(loop))
-      for (const Affine &row : within_strip(nest, layout.node(layout.outermost_strip(dim_of(loop), id))))
+      for (const Affine &row :
+           within_strip(nest, layout.node(layout.outermost_strip(dim_of(loop), id))))
         rows.push_back(row);
   return rows;
 }

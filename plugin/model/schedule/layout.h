@@ -78,7 +78,8 @@ struct PathRows {
 PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId below = none);
 // The rows that tie the dimension of the outermost STRIP to its start.
 std::vector<Affine> within_strip(const Nest &nest, const Node &strip);
-// The exact rows above ID, and those that tie each start among them to its dimension.
+// The exact rows above ID, and those that tie the starts of the strips above it to their dimensions
+// or ranges.
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id);
 
 } // namespace cleave

@@ -103,6 +103,9 @@ struct EditPrinter {
   std::string operator()(const edit::CutTriangle &it) const {
     return "cut " + loop + "'s triangle by " + std::to_string(it.width);
   }
+  std::string operator()(const edit::Pack &it) const {
+    return "pack across " + dim_name(it.across);
+  }
   std::string operator()(const edit::Group &it) const { return loop + " " + text(it.grouping); }
   std::string operator()(const edit::Split &) const { return "split " + loop; }
   std::string operator()(const edit::Choose &) const { return "choose " + loop + " by size"; }

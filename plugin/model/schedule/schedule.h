@@ -99,6 +99,7 @@ struct Node {
   Grouping grouping;
   unsigned width = 0;
   unsigned long limit = 0;
+  bool is_second_half = false; // Of the two Fors that cutting a triangle makes of one.
   std::vector<Schedule> children;
 
   bool is_loop() const { return kind == Kind::For || kind == Kind::Strip; }

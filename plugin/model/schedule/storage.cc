@@ -92,7 +92,16 @@ private:
         slot.axes.push_back(at);
         missing &= ~only(node.dim);
       }
+    std::stable_partition(slot.axes.begin(), slot.axes.end(),
+                          [&](NodeId axis) { return has_vectors_along(axis); });
     return missing ? std::nullopt : std::optional(std::move(slot));
+  }
+
+  bool has_vectors_along(NodeId strip) const {
+    const IdRange<NodeId> below = layout_.subtree(strip);
+    return std::any_of(below.begin(), below.end(), [&](NodeId id) {
+      return layout_.node(id).dim == layout_.node(strip).dim && layout_.node(id).grouping.lanes > 1;
+    });
   }
 
   SlotId add(Slot slot) {

@@ -18,9 +18,10 @@ namespace cleave {
 using SlotId = Id<struct SlotKind>;
 
 struct Slot {
-  StepId writer = none;     // The step that makes the value, or the Init of a carried variable.
-  DimSet dims = 0;          // The value differs with these.
-  std::vector<NodeId> axes; // Strips. A buffer has one element for each point of them.
+  StepId writer = none; // The step that makes the value, or the Init of a carried variable.
+  DimSet dims = 0;      // The value differs with these.
+  std::vector<NodeId>
+      axes; // Strips. A buffer has an element for each point of them; the first is contiguous.
   // Holds a carried variable's value for each iteration of one strip, and for the one after it:
   // Update writes the next iteration's element, and Read runs in a later loop. The Strip copies the
   // first element from the variable's own slot, `home`, and the last one back.

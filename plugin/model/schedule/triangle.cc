@@ -8,11 +8,15 @@ Schedule cut_triangle(const Nest &nest, const Node &loop, unsigned width) {
   const Variable outer = variable_of(nest, loop.dim);
   const auto moves = [&](const Affine &row) { return row.mentions(outer); };
   const std::vector<Schedule> &body = loop.children;
-  const auto found = std::find_if(body.begin(), body.end(), [&](const Schedule &child) {
-    return child->kind == Node::Kind::For &&
-           std::count_if(child->rows.begin(), child->rows.end(), moves) == 1;
-  });
-  if (found == body.end())
+  const auto merit = [&](const Schedule &child) {
+    const bool is_triangle = child->kind == Node::Kind::For &&
+                             std::count_if(child->rows.begin(), child->rows.end(), moves) == 1;
+    return is_triangle ? child->height() : 0;
+  };
+  const auto found =
+      std::max_element(body.begin(), body.end(),
+                       [&](const Schedule &a, const Schedule &b) { return merit(a) < merit(b); });
+  if (found == body.end() || merit(*found) == 0)
     return nullptr;
 
   // The bound holds throughout a strip if it does at that end of it where it is tightest.
@@ -35,7 +39,9 @@ Schedule cut_triangle(const Nest &nest, const Node &loop, unsigned width) {
   strip.dim = loop.dim;
   strip.rows = loop.rows;
   strip.width = width;
-  return with_children(strip, {with_children(loop, first), with_children(loop, second)});
+  Node again = loop;
+  again.is_second_half = true;
+  return with_children(strip, {with_children(loop, first), with_children(again, second)});
 }
 
 std::pair<TrianglePart, DimId> triangle_part(const Nest &nest, const Node &inner) {

@@ -20,7 +20,7 @@
 namespace cleave {
 
 // LOOP in strips of WIDTH. Null unless a loop in its body has one bound that moves with it, so that
-// neighbouring iterations share most of that loop's range.
+// neighbouring iterations share most of that loop's range. Of several, the deepest is cut.
 Schedule cut_triangle(const Nest &nest, const Node &loop, unsigned width);
 
 enum class TrianglePart { Neither, Rectangle, Diagonal };

@@ -7,6 +7,7 @@
 #include "model/schedule/coverage.h"
 #include "model/schedule/form.h"
 #include "model/schedule/order.h"
+#include "model/schedule/pack.h"
 
 namespace cleave {
 namespace {
@@ -42,8 +43,17 @@ public:
     return each_placement(Rule::LooseRowsTrim, [&](StepId id) {
       const NodeId block = layout_.block_of(id);
       const Layout::Site &site = layout_.site(block);
-      return !(site.stripped & ~site.open) &&
-             coverage_.hold_in(block, rows_above(nest_, layout_, block).loose);
+      std::vector<Affine> loose = rows_above(nest_, layout_, block).loose;
+      DimSet fixed = site.open;
+      if (const DimId pinned = pinned_dim(nest_, layout_.step(id)); pinned != none) {
+        // Within a second strip it would be no iteration of that one.
+        if (layout_.enclosing(Node::Kind::Strip, pinned, block) ==
+            layout_.outermost_strip(pinned, block))
+          fixed |= only(pinned);
+        for (Affine &row : loose)
+          row = layout_.step(id).bound(row);
+      }
+      return !(site.stripped & ~fixed) && coverage_.hold_in(block, loose);
     });
   }
 
@@ -162,9 +172,11 @@ private:
     const LoopId loop = nest_.statements[input].loop;
     if (producer >= user || id_of(producer) != input || are_alternatives(producer, user))
       return false;
-    // It is the instance of the user's own iteration.
+    // It is the instance of the user's own iteration, or a pinned one, which has the same value.
+    const bool is_pinned = pinned_dim(nest_, layout_.step(producer)) != none;
     if ((nest_.chain_set(loop) & ~nest_.chain_set(statement(user).loop)) ||
-        !bind_alike(nest_, layout_.step(producer), layout_.step(user), loop))
+        !bind_alike(nest_, is_pinned ? Step{input, {}} : layout_.step(producer), layout_.step(user),
+                    loop))
       return false;
     const NodeId from = layout_.block_of(producer);
     const NodeId to = layout_.block_of(user);
@@ -280,11 +292,6 @@ Verdict verify(const Nest &nest, const Layout &layout, const Storage &storage, S
     if (Verdict violation = (verifier.*rule)())
       return violation;
   return std::nullopt;
-}
-
-Verdict verify_order(const Nest &nest, const Layout &layout, const Storage &storage,
-                     SolverLimit &limit) {
-  return Verifier(nest, layout, storage, limit).order_kept();
 }
 
 } // namespace cleave

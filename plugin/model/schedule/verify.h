@@ -9,10 +9,11 @@ namespace cleave {
 
 // In the order in which they are checked. Each may assume those before it.
 enum class Rule {
-  WellFormed,       // Each node can be generated where it stands.
-  Unimodular,       // Each step has one point of its dimensions for each instance.
-  WithinDomain,     // No step runs an instance that the source does not.
-  LooseRowsTrim,    // A loose row cuts off no instance.
+  WellFormed,    // Each node can be generated where it stands.
+  Unimodular,    // Each step has one point of its dimensions for each instance, or is a pinned load
+                 // that they all share.
+  WithinDomain,  // No step runs an instance that the source does not.
+  LooseRowsTrim, // A loose row cuts off no instance.
   EachInstanceOnce, // Of each statement with an effect.
   InputsArrive,     // Each input comes from the same iteration, by a slot that still holds it.
   VariablesStay,    // The accesses to one run of a carried variable share a place, and only they.
@@ -30,9 +31,5 @@ struct Violation {
 // The first rule that the schedule cannot be shown to keep.
 std::optional<Violation> verify(const Nest &nest, const Layout &layout, const Storage &storage,
                                 SolverLimit &limit);
-
-// The same for the last rule alone.
-std::optional<Violation> verify_order(const Nest &nest, const Layout &layout,
-                                      const Storage &storage, SolverLimit &limit);
 
 } // namespace cleave
