@@ -37,7 +37,8 @@ fuzz-campaign: $(PLUGIN)
 	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
 	  small_array) $(FUZZFLAGS)
 
-EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized
+EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized \
+  triangle-cut packed
 # NEON has no masks, which the other vector operations need.
 NEON_OPERATIONS := $(addprefix vector-,access reversed turned buffer arithmetic select conversion \
   shift function counter lane-by-lane overlap)

@@ -11,6 +11,22 @@ Affine source_distance(const Nest &nest, const Step &a, const Step &b, LoopId lo
   return twin(nest, b.bound(counter)) - a.bound(counter);
 }
 
+// PAIRS of A and B agree in the counters EQUAL. A Strip around both that nothing else tells apart
+// then has one start for the two.
+void share_starts(const Nest &nest, const Layout &layout, StepId a, StepId b, LoopSet equal,
+                  System &pairs) {
+  if (!layout.step(a).binding.empty() || !layout.step(b).binding.empty())
+    return;
+  for (const NodeId id : layout.path(layout.common(layout.block_of(a), layout.block_of(b)))) {
+    const Layout::Site &site = layout.site(id);
+    if (const DimId dim = site.node->dim;
+        layout.outermost_strip(dim, id) == id && !((site.open | site.stripped) & ~equal)) {
+      const Affine start = Affine::variable(start_of(nest, dim));
+      pairs.require_zero(twin(nest, start) - start);
+    }
+  }
+}
+
 // Follows a set of pairs down the loops that hold both steps.
 class Descent {
 public:
@@ -112,6 +128,7 @@ System collisions(const Nest &nest, const Layout &layout, StepId a, StepId b) {
   if (first.accesses_variable()) {
     for (const LoopId loop : nest.chain(nest.loops[first.carrier].parent))
       system.require_zero(source_distance(nest, first_step, second_step, loop));
+    share_starts(nest, layout, a, b, nest.chain_set(nest.loops[first.carrier].parent), system);
   } else if (first.access.object == second.access.object) {
     const std::size_t count = first.access.subscripts.size();
     for (std::size_t i = 0; i < count; i++) {

@@ -130,6 +130,38 @@ class LanesBuilder:
         body += [self.loop("k", length, step), *self.store(self.output("j"), total)]
         return [self.loop("j", "n", body)]
 
+    def triangle(self) -> list[Node]:
+        """Each row's sum is longer or shorter than the last, and may need the earlier results."""
+        results = self.array(1)
+        matrix = self.input(*self.rng.choice([("j", "k"), ("k", "j")]))
+        earlier = self.element(results, "k") if chance(self.rng, 0.6) else self.input("k")
+        body: list[Node] = []
+        result = self.element(results, "j")
+        total = result if chance(self.rng, 0.3) else self.held(self.input("j"), body)
+        step = self.store(total, matrix, earlier, carried=total)
+        start, end = self.rng.choice([("0", "j")] * 3 + [("0", "j + 1"), ("j + 1", "n"), ("j", "n")])
+        body += [self.loop("k", end, step, start), *self.store(result, total)]
+        return [self.loop("j", "n", body)]
+
+    def neighbours(self) -> list[Node]:
+        """Outermost loops over one range, with sums and other statements between them."""
+        last = self.input(self.across())
+        body: list[Node] = []
+        totals = []
+        for _ in range(self.rng.choice([2, 2, 3])):
+            if chance(self.rng, 0.4):
+                total = self.held(Value("0", self.rng.choice(self.types)), body)
+                body.append(self.loop("j", "n", self.store(total, last, carried=total)))
+                totals.append(total)
+            else:
+                made = self.array(1)
+                step = self.store(self.element(made, "j"), last, self.input("j"))
+                body.append(self.loop("j", "n", step))
+                last = self.element(made, plus("j", self.rng.choice([0, 0, 0, 0, -1, 1])))
+            if totals and chance(self.rng, 0.3):
+                body += self.store(self.output("0"), totals[-1])
+        return [*body, *(it for total in totals for it in self.store(self.output("0"), total))]
+
     def columns(self) -> list[Node]:
         """A walk down each column, in which an element may need the one above."""
         table, column = self.array(2), self.across()
@@ -176,7 +208,7 @@ class LanesBuilder:
 
     def build(self) -> Program:
         shapes = {self.sums: 8, self.columns: 4, self.siblings: 5, self.stencil: 3, self.single: 2}
-        shapes[self.row_sums] = 3
+        shapes |= {self.row_sums: 4, self.triangle: 5, self.neighbours: 3}
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
 

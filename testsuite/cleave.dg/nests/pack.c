@@ -1,0 +1,34 @@
+/* The array that the rows of a product share is packed, a tile at a time. */
+/* { dg-do run } */
+/* { dg-options "-O2 -ffp-contract=off -Wall -Wextra" } */
+/* { dg-require-effective-target avx2_runtime } */
+/* { dg-additional-options "-march=x86-64-v3" } */
+#include "../support/kernels.h"
+
+NEST(double, times_transposed) {
+  for (int i = 0; i < n; i++) /* { dg-optimized "packed '\[bc\]' into a panel" } */
+    for (int j = 0; j < n; j++) {
+      double sum = 0;
+      for (int k = 0; k < m; k++)
+        sum += b[i * m + k] * c[j * m + k];
+      a[i * n + j] = sum;
+    }
+}
+
+NEST(double, rank_update) {
+  for (int i = 0; i < n; i++) /* { dg-optimized "cut the triangle.*packed 'b' into a panel" } */
+    for (int k = 0; k < m; k++)
+      for (int j = 0; j <= i; j++)
+        a[i * n + j] += b[i * m + k] * b[j * m + k];
+}
+
+/* Near miss: a panel would miss what earlier rows have stored. */
+NEST(double, in_place) {
+  for (int i = 0; i < n; i++) /* { dg-bogus "packed" } */
+    for (int j = 0; j < n; j++) {
+      double sum = 0;
+      for (int k = 0; k < n; k++)
+        sum += a[i * n + k] * a[j * n + k];
+      a[i * n + j] = sum / n;
+    }
+}
