@@ -25,7 +25,7 @@ struct LimitRow {
   const char *meaning;
 };
 
-// docs/arguments.md lists these too.
+// `make docs-limits` copies these into docs/arguments.md and the manual page.
 constexpr LimitRow limit_table[] = {
     {Limit::LoopStatements, "max-statements", 400, "statements in a loop nest"},
     {Limit::LoopAccesses, "max-accesses", 100, "memory accesses in a loop nest"},

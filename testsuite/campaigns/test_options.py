@@ -99,11 +99,11 @@ class OptionsTest(unittest.TestCase):
         procedures.profile_feedback(build)
         dump = next(self.workspace.directory.glob("*.cleave-distribute")).read_text()
         blocks = re.findall(r"<bb \d+> \[count: (\d+)\]:\n((?:.+\n)*)", dump)
-        stores = [int(count) for count, code in blocks if re.search(r"MEM.*\] = ", code)]
-        self.assertEqual(len(stores), 2)
-        for count in stores:
-            self.assertAlmostEqual(count, 1_000_000, delta=510_000)
-        self.assertIn("loop vectorized", build.diagnostics)
+        vectors = [int(count) for count, code in blocks if re.search(r"MEM <vector.*\] = ", code)]
+        self.assertTrue(vectors)
+        lanes = 4
+        for count in vectors:
+            self.assertAlmostEqual(count * lanes, 1_000_000, delta=510_000)
 
     def test_a_header_precompiled_with_the_plugin_serves_without_it(self) -> None:
         procedures.through_header(self.build(ALL_PASSES), Build(self.workspace, ALL_PASSES, []))

@@ -241,8 +241,8 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
     return Span::of(*source.layout, root_node).loops(*source.layout, false);
   };
 
-  // Few places allow a fusion, a panel or a cut, and most of the code generator is for vectors, so
-  // these get turns of their own.
+  // Few places allow a fusion, a panel, a cut, a skew or an interchange, and most of the code
+  // generator is for vectors, so these get turns of their own.
   if (random() % 4)
     for (const NodeId place : loops())
       if (source.changes.empty())
@@ -256,6 +256,13 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
       if (source.changes.empty())
         attempt({place, edit::CutTriangle{random() % 2 ? 2 + static_cast<unsigned>(random() % 8)
                                                        : tuning::triangle_strip}});
+  if (source.changes.empty() && random() % 2)
+    for (const NodeId place : loops())
+      if (const Node &outer = source.layout->node(source.layout->site(place).parent);
+          source.changes.empty() && outer.kind == Node::Kind::For)
+        attempt({place, edit::Skew{outer.dim, 1 + static_cast<long>(random() % 2)}});
+  if (random() % 4 == 0)
+    attempt({loops().back(), edit::Sink{}});
   const std::size_t wanted = source.changes.size() + random() % 5;
   for (unsigned i = 0; i < attempts && source.changes.size() < wanted; i++)
     attempt(random_edit(nest, *source.layout, machine.lane_bytes, random));

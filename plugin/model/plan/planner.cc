@@ -68,6 +68,11 @@ private:
       return options_.worthwhile
                  ? Result<Plan>(in_source_order())
                  : Refusal{"too-little-work", "cost: other loops of its function do far more work"};
+    if (const LoopId loop = loop_with_closed_form(context_);
+        loop != none && !options_.force && !options_.worthwhile)
+      return Refusal{"only-counts", "GCC can find the result of the loop at line " +
+                                        std::to_string(nest_.loops[loop].line) +
+                                        " without running it"};
     log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
         " cycles\nCandidates:\n");
     starts_ = other_starts(context_, source_);

@@ -208,6 +208,23 @@ private:
 
 } // namespace
 
+LoopId loop_with_closed_form(const Context &context) {
+  const Nest &nest = context.nest();
+  LoopSet works = 0;
+  for (const StatementId id : nest.statement_ids())
+    if (const Statement &it = nest.statements[id];
+        it.loop != none &&
+        (it.kind == Kind::Update
+             ? it.work.is_floating || !is_reduction(nest, id)
+             : it.writes() || (it.accesses_memory() && (context.varies(id) & only(it.loop))) ||
+                   it.kind == Kind::Index))
+      works |= nest.chain_set(it.loop);
+  for (const Statement &it : nest.statements)
+    if (it.kind == Kind::Update && !(works & only(it.loop)))
+      return it.loop;
+  return none;
+}
+
 bool stock_vectorizes(const Context &context, unsigned overlap_checks) {
   const Machine &machine = context.machine();
   if (machine.stock_vectorizes)

@@ -42,4 +42,7 @@ private:
 // Whether GCC's options let it vectorize a loop that needs OVERLAP_CHECKS tests.
 bool stock_vectorizes(const Context &context, unsigned overlap_checks);
 
+// A loop that only adds one integer again and again, for which GCC puts a product; or none.
+LoopId loop_with_closed_form(const Context &context);
+
 } // namespace cleave

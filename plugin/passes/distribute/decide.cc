@@ -10,6 +10,7 @@
 #include "model/simplify/gates.h"
 #include "model/simplify/overlap.h"
 #include "model/simplify/promote.h"
+#include "model/simplify/push_inward.h"
 #include "model/simplify/reload.h"
 #include "model/simplify/unit_stride.h"
 #include "passes/distribute/weight.h"
@@ -46,6 +47,8 @@ public:
       return refusal;
     lifted_.assumptions.publish();
 
+    if (options_.reorder)
+      push_factors_inward(nest_);
     Dependences found = promote_accumulators(nest_, lifted_.solver);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))

@@ -72,7 +72,7 @@ def choose_options(
     stock += [*choose_features(rng, dialect, features), *dialect.flags]
     # The sections tell who uses each symbol.
     stock += ["-ffunction-sections", *WARNING_FLAGS]
-    forced = seed % 4 != 0
+    forced = seed % (16 if dialect.for_vectors else 4) != 0
     arguments = ["force"] * forced
     # Most forced programs get random edits, and the others the planner's at any cost.
     if seed % 2 or (forced and dialect.for_vectors):

@@ -38,7 +38,7 @@ class Mutant:
         if count != 1:
             raise StaleMutantError(
                 f"the mutant {self.name} needs '{self.rule}' once in plugin/{self.file}, which has "
-                f"it {count} times; update scripts/mutation/mutants.py"
+                f"it {count} times; update the list in mutants.py"
             )
         return result
 

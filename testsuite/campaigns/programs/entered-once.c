@@ -6,7 +6,7 @@ float rows[4][LENGTH];
 __attribute__((noipa)) void shift(int n, float *a, float *b, const float *c, const float *d) {
   for (int i = 1; i < n; i++) {
     a[i] = b[i - 1] * 3 + c[i];
-    b[i] = c[i] - d[i] * d[i];
+    b[i] = c[i] / (d[i] + 1) / (d[i] * d[i] + 1);
   }
 }
 

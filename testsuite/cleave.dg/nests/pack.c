@@ -22,6 +22,25 @@ NEST(double, rank_update) {
         a[i * n + j] += b[i * m + k] * b[j * m + k];
 }
 
+NEST(double, factor_outside) {
+  for (int i = 0; i < n; i++) /* { dg-optimized "packed 'c' into a panel" } */
+    for (int k = 0; k < m; k++) {
+      const double factor = 0.75 * b[i * m + k];
+      for (int j = 0; j < n; j++)
+        a[i * n + j] += factor * c[k * n + j];
+    }
+}
+
+/* Near miss: the factor is read before the loop overwrites it. */
+NEST(double, factor_overwritten) {
+  for (int i = 0; i < n; i++)
+    for (int k = 0; k < n; k++) {
+      const double factor = 0.001 * a[i * n + k];
+      for (int j = 0; j < n; j++)
+        a[i * n + j] += factor * c[k * n + j];
+    }
+}
+
 /* Near miss: a panel would miss what earlier rows have stored. */
 NEST(double, in_place) {
   for (int i = 0; i < n; i++) /* { dg-bogus "packed" } */

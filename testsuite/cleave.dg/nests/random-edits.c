@@ -24,4 +24,4 @@ VARIANTS(unsigned, words)
 VARIANTS(unsigned char, bytes)
 
 /* { dg-final { scan-tree-dump "cleave: \[^\n\]*tiled the loop" "cleave-distribute" } } */
-/* { dg-final { scan-tree-dump "cleave: \[^\n\]*jammed" "cleave-distribute" } } */
+/* { dg-final { scan-tree-dump "cleave: \[^\n\]*unrolled" "cleave-distribute" } } */

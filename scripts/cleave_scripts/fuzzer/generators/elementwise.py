@@ -83,7 +83,12 @@ class Elementwise:
             if c_type in BITS and inner_type in REALS:
                 inner_type = c_type
             value = self.apply(value, other, inner_type)
-        return self.converted(value, c_type)
+        value = self.converted(value, c_type)
+        if c_type in BITS and chance(self.rng, 0.5):
+            value = combine(f"({c_type})({{}} >> {self.rng.randint(1, 3)})", c_type, value)
+        elif c_type in REALS and chance(self.rng, 0.1):
+            value = combine(f"__builtin_fabs{'f' * (c_type == 'float')}({{}})", c_type, value)
+        return value
 
     def summed(self, total: Value, term: Value) -> Value:
         """TOTAL after TERM, which has its type, has been added in one way or another."""

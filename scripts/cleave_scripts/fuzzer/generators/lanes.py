@@ -159,8 +159,21 @@ class LanesBuilder:
                 body.append(self.loop("j", "n", step))
                 last = self.element(made, plus("j", self.rng.choice([0, 0, 0, 0, -1, 1])))
             if totals and chance(self.rng, 0.3):
-                body += self.store(self.output("0"), totals[-1])
-        return [*body, *(it for total in totals for it in self.store(self.output("0"), total))]
+                body.append(self.kept(totals[-1]))
+        return [*body, *map(self.kept, totals)]
+
+    def kept(self, total: Value) -> Node:
+        array = self.program.add_array(number(total.type), Layout.FLAT)
+        return statement("{} = {};", self.element(array, "0"), total)
+
+    def product(self) -> list[Node]:
+        """Rows that gather scaled rows, with the factor read outside the innermost loop."""
+        result = self.output("i", self.across())
+        body: list[Node] = []
+        factor = self.held(self.input("i", "k"), body)
+        step = self.store(result, factor, self.input("k", self.across()), carried=result)
+        body.append(self.loop("j", "n", step))
+        return self.in_rows([self.loop("k", self.size("m"), body)], ["i"])
 
     def columns(self) -> list[Node]:
         """A walk down each column, in which an element may need the one above."""
@@ -207,8 +220,8 @@ class LanesBuilder:
         return [self.loop("j", "n", parts[0] + parts[1])]
 
     def build(self) -> Program:
-        shapes = {self.sums: 8, self.columns: 4, self.siblings: 5, self.stencil: 3, self.single: 2}
-        shapes |= {self.row_sums: 4, self.triangle: 5, self.neighbours: 3}
+        shapes = {self.sums: 6, self.columns: 4, self.siblings: 3, self.stencil: 3, self.single: 2}
+        shapes |= {self.row_sums: 7, self.triangle: 5, self.neighbours: 2, self.product: 2}
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
 
