@@ -43,7 +43,7 @@ EDITS := distributed interchanged vectorized jammed tiled fused skewed split siz
 NEON_OPERATIONS := $(addprefix vector-,access reversed turned buffer arithmetic select conversion \
   shift function counter lane-by-lane overlap)
 FUZZ_EDITS = $(FUZZ) --generator lanes --batches 2000 --functions 60 --keep-going --at-least 1000 \
-  --require $(EDITS)
+  --until-met --require $(EDITS)
 
 ## fuzz-edits: fuzz small nests here and on AArch64, and require each edit 1,000 times
 fuzz-edits: $(PLUGIN) plugin-aarch64

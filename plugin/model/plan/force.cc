@@ -247,16 +247,16 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
     for (const NodeId place : loops())
       if (source.changes.empty())
         attempt({place, edit::Fuse{static_cast<long>(random() % 4 / 3)}});
-  if (source.changes.empty() && random() % 2)
-    if (Sketch sketch = random_packing(nest, source, random);
-        is_acceptable(nest, sketch, buffer_bytes))
-      source = std::move(sketch);
-  if (random() % 2)
+  if (random() % 4)
     for (const NodeId place : loops())
       if (source.changes.empty())
         attempt({place, edit::CutTriangle{random() % 2 ? 2 + static_cast<unsigned>(random() % 8)
                                                        : tuning::triangle_strip}});
-  if (source.changes.empty() && random() % 2)
+  if (source.changes.empty() && random() % 3 == 0)
+    if (Sketch sketch = random_packing(nest, source, random);
+        is_acceptable(nest, sketch, buffer_bytes))
+      source = std::move(sketch);
+  if (source.changes.empty() && random() % 3 == 0)
     for (const NodeId place : loops())
       if (const Node &outer = source.layout->node(source.layout->site(place).parent);
           source.changes.empty() && outer.kind == Node::Kind::For)
@@ -272,7 +272,7 @@ Sketch random_legal_changes(const Nest &nest, const Machine &machine, Sketch sou
                edit::Group{
                    RandomEdits(nest, *source.layout, machine.lane_bytes, random).vector_lanes()}});
   // Blocks are turned where lanes have an unrolled loop inside.
-  if (random() % 2)
+  if (random() % 4)
     for (const NodeId place : loops())
       if (source.layout->is_innermost(place) && !source.layout->node(place).is_jammed())
         attempt({place, edit::Group{{Mode::Unrolled, 4}}});

@@ -46,6 +46,8 @@ public:
     if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return refusal;
     lifted_.assumptions.publish();
+    if (MaybeRefusal refusal = admits_only_short_loops())
+      return refusal;
 
     if (options_.reorder)
       push_factors_inward(nest_);
@@ -87,6 +89,22 @@ private:
     if (variant_.borders)
       decision_.borders = separate_borders(nest_, lifted_.assumptions);
     return decision_.assumes_unit_strides || (decision_.borders.any() && !gcc_splits);
+  }
+
+  // What had to be assumed, as that two streams in one array never meet, may hold only where a loop
+  // has next to nothing to do. A plan for that would be of no use.
+  MaybeRefusal admits_only_short_loops() {
+    constexpr unsigned few = 2;
+    if (forced() || lifted_.region.checks)
+      return std::nullopt;
+    for (const Loop &loop : nest_.loops)
+      if (!constant_trips(loop) && !loop.is_part && (!loop.most_trips || loop.most_trips > few) &&
+          lifted_.assumptions.proves(nest_.expand(loop.lower - loop.upper + Affine(few - 1)),
+                                     Where{loop.parent, 0, {}}))
+        return Refusal{"too-few-iterations",
+                       "cost: a new version would be valid only if the loop at line " +
+                           std::to_string(loop.line) + " had at most " + counted(few, "iteration")};
+    return std::nullopt;
   }
 
   // GCC's own tests for overlap cannot.

@@ -62,6 +62,7 @@ def parse_arguments() -> argparse.Namespace:
         help="fail if one of these changes is too rare; * in an id matches any text",
     )
     add("--at-least", type=positive, default=1, metavar="N", help="times that each is required")
+    add("--until-met", action="store_true", help="stop as soon as the requirements are met")
     return parser.parse_args()
 
 
@@ -145,6 +146,8 @@ def campaign(args: argparse.Namespace, settings: Settings, total: Tally) -> None
         for report in tally.stock_faults:
             print(f"wrong without the plugin too: {report}", flush=True)
         if tally.failures and not args.keep_going:
+            break
+        if args.until_met and not any(shortfalls(args, total)):
             break
         if time.monotonic() - last_shown >= 5:
             last_shown = time.monotonic()

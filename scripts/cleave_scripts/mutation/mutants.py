@@ -45,6 +45,27 @@ class Mutant:
 
 DISTRIBUTE = [
     Mutant(
+        "pack-what-is-written",
+        "model/schedule/pack.cc",
+        "return nest.may_conflict(other, load) || nest.may_conflict(load, other);",
+        "return other == none;",
+        ("check-unit",),
+    ),
+    Mutant(
+        "push-overwritten-factor",
+        "model/simplify/push_inward.cc",
+        "return nest.may_conflict(other, id) || nest.may_conflict(id, other);",
+        "return other == none;",
+        tests("pack.c"),
+    ),
+    Mutant(
+        "drop-any-gate",
+        "model/simplify/gates.cc",
+        "if (splits == 0) return false;",
+        "if (splits <= 3) return true;",
+        fuzz("nest"),
+    ),
+    Mutant(
         "drop-overlap-term",
         "model/simplify/overlap.cc",
         "term.second = *b;",

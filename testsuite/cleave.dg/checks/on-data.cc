@@ -29,8 +29,8 @@ TWINS(void, conditional, (Words & out, const Words &wanted, const Words &more), 
 }
 
 TWINS(void, rows, (Table & out, const Table &in, size_t n), (out, in, n)) {
-  for (size_t i = 0; i < n; i++) // { dg-optimized "removed \[0-9\]+ checks" }
-    for (size_t j = 0; j < n; j++) {
+  for (size_t i = 0; i < n; i++) // { dg-optimized "removed \[0-9\]+ checks" "" { target { ! gcc15 } } }
+    for (size_t j = 0; j < n; j++) { // { dg-optimized "removed \[0-9\]+ checks" "" { target gcc15 } }
       unsigned sum = 0;
       for (size_t k = 0; k < n; k++)
         sum += in.at(i).at(k) * in.at(k).at(j);

@@ -86,7 +86,7 @@ class Elementwise:
         value = self.converted(value, c_type)
         if c_type in BITS and chance(self.rng, 0.5):
             value = combine(f"({c_type})({{}} >> {self.rng.randint(1, 3)})", c_type, value)
-        elif c_type in REALS and chance(self.rng, 0.1):
+        elif c_type in REALS and chance(self.rng, 0.25):
             value = combine(f"__builtin_fabs{'f' * (c_type == 'float')}({{}})", c_type, value)
         return value
 

@@ -15,7 +15,7 @@ from .values import combine, number, statement
 
 TYPES = [*BITS, "int32_t", "int16_t", *["float"] * 6, *["double"] * 3]
 # Subscripts that move with the lanes, and their weights.
-ACROSS = {"j": 14, "n - 1 - j": 4, "j + 1": 1, "2 * j": 1}
+ACROSS = {"j": 14, "n - 1 - j": 7, "j + 1": 1, "2 * j": 1}
 
 
 class LanesBuilder:
@@ -71,7 +71,7 @@ class LanesBuilder:
 
     def computed(self, operands: list[Value], c_type: str, body: list[Node]) -> Value:
         values = [self.held(it, body) for it in operands]
-        values += [Value("(int32_t)j", "int32_t")] * chance(self.rng, 0.15)
+        values += [Value("(int32_t)j", "int32_t")] * chance(self.rng, 0.2)
         return self.held(self.elementwise.of(values, c_type), body)
 
     def store(self, target: Value, *operands: Value, carried: Value | None = None) -> list[Node]:
@@ -79,7 +79,7 @@ class LanesBuilder:
         body: list[Node] = []
         term = self.computed(list(operands), target.type, body)
         value = self.elementwise.summed(self.held(carried, body), term) if carried else term
-        if not target.accesses or not chance(self.rng, 0.4):
+        if not target.accesses or not chance(self.rng, 0.55):
             return [*body, statement("{} = {};", target, value)]
         if chance(self.rng, 0.8):  # Arithmetic under the condition needs a mask, if it can trap.
             value = self.elementwise.summed(value, term)
@@ -139,7 +139,9 @@ class LanesBuilder:
         result = self.element(results, "j")
         total = result if chance(self.rng, 0.3) else self.held(self.input("j"), body)
         step = self.store(total, matrix, earlier, carried=total)
-        start, end = self.rng.choice([("0", "j")] * 3 + [("0", "j + 1"), ("j + 1", "n"), ("j", "n")])
+        start, end = self.rng.choice(
+            [("0", "j")] * 3 + [("0", "j + 1"), ("j + 1", "n"), ("j", "n")]
+        )
         body += [self.loop("k", end, step, start), *self.store(result, total)]
         return [self.loop("j", "n", body)]
 
@@ -221,7 +223,7 @@ class LanesBuilder:
 
     def build(self) -> Program:
         shapes = {self.sums: 6, self.columns: 4, self.siblings: 3, self.stencil: 3, self.single: 2}
-        shapes |= {self.row_sums: 7, self.triangle: 5, self.neighbours: 2, self.product: 2}
+        shapes |= {self.row_sums: 9, self.triangle: 7, self.neighbours: 4, self.product: 2}
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
 
