@@ -217,9 +217,7 @@ Work work_of(gimple *stmt) {
     work.in_lanes =
         has_lane_operation(code, TREE_TYPE(result), TREE_TYPE(TREE_OPERAND(first, 0)), false);
   else if (second)
-    work.in_lanes =
-        has_lane_operation(code, TREE_TYPE(result), operand,
-                           is_fixed);
+    work.in_lanes = has_lane_operation(code, TREE_TYPE(result), operand, is_fixed);
   if (literal && work.busy > 0) {
     // A multiplication by the reciprocal, a shift and a correction.
     work.slots = integer_pow2p(second) ? 2 : 4;

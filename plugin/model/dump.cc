@@ -85,8 +85,8 @@ std::string dump(const Nest &nest, const Dependences &dependences) {
       const bool fixed = depth < it.distances.size() && it.distances[depth];
       distances += gap + (fixed ? text(nest, *it.distances[depth]) : "?");
     }
-    out += std::string("  ") + name_of(it.kind) + " " +
-           statement_name(it.source) + " -> " + statement_name(it.sink) + " (" + directions + ")";
+    out += std::string("  ") + name_of(it.kind) + " " + statement_name(it.source) + " -> " +
+           statement_name(it.sink) + " (" + directions + ")";
     out += it.distances.empty() ? "" : " distance (" + distances + ")";
     if (it.split)
       out += (it.split->kind == SplitPoint::Kind::Peel ? " peel at " : " crossing at ") +

@@ -82,8 +82,8 @@ MaybeForm Forms::as_element(tree name) {
   Scan scan;
   unsigned budget = longest_scan;
   const BlockInfo *home = region_.find(gimple_bb(SSA_NAME_DEF_STMT(name)));
-  if (!home || home->loop == none || !is_integer(TREE_TYPE(name)) || !find_array_loads(name, loads, scan.invariants, budget) ||
-      loads.empty())
+  if (!home || home->loop == none || !is_integer(TREE_TYPE(name)) ||
+      !find_array_loads(name, loads, scan.invariants, budget) || loads.empty())
     return std::nullopt;
   std::vector<Form> places;
   for (gimple *load : loads) {
