@@ -12,9 +12,11 @@ import unittest
 from pathlib import Path
 from random import Random
 from unittest import mock
+from xml.etree import ElementTree
 
 from cleave_scripts.real import projects
 from cleave_scripts.real.bench import bars, hot_loops, inputs, main, tables
+from cleave_scripts.real.bench.chart import chart
 from cleave_scripts.real.bench.measure import HARDENED, OWN, PROFILE, Measurement
 from cleave_scripts.real.bench.programs import Compiler
 from cleave_scripts.real.bench.samples import Spot
@@ -77,6 +79,7 @@ class ToyPackage(unittest.TestCase):
         self.assertTrue(passed, output)
         row = r"\| toy \| run \| \d\.\d\d \| \d+\.\d\d \| -\d+% \| [-+]\d+% \|"
         self.assertRegex((self.work / "bench-real.md").read_text(), row)
+        self.assertIn(">toy</text>", (self.work / "bench-real.svg").read_text())
 
     def test_unchanged_code_is_not_timed(self) -> None:
         self.assertIn("| same code |", self.run_main({}, "--argument=limit=0")[1])
@@ -194,6 +197,20 @@ class Figures(unittest.TestCase):
         self.assertEqual(self.missed(hardened(1.4, 0.9, 0.8)), "")
         self.assertIn("cost 30.0% with cleave", self.missed(hardened(1.4, 0.9, 0.6)))
         self.assertIn("run at 0.91", self.missed(hardened(1.4, 1.1, 1)))
+
+    def test_the_chart_compares_means_over_the_same_packages(self) -> None:
+        shared, fortran = plain(2), plain(4)
+        shared.package, shared.polly = "a <b> & c", outcomes(1)
+        picture = ElementTree.fromstring(chart([shared, fortran]))
+        labels = [each.text for each in picture.findall("{*}text")]
+        self.assertLess(labels.index("toy"), labels.index("a <b> & c"))
+        self.assertIn("mean of 1 shared", labels)
+        dots = [it for it in picture.findall("{*}g") if it.find("{*}circle") is not None]
+        _, fastest, slower, mean = (
+            float(re.findall(r"[\d.]+", it.get("transform", ""))[0]) for it in dots
+        )
+        self.assertGreater(fastest, slower)
+        self.assertEqual(mean, slower)
 
     def test_the_table_of_checks(self) -> None:
         text = tables.checks_table([hardened(1.5, 0.8, 0.7)])

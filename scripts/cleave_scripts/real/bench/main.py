@@ -3,11 +3,12 @@
 Fails if a package does not build or run, if a workload prints other results with the plugin, or if
 a bar of docs/benchmarks.md is missed. A build that has been made before is not made again.
 
-The columns are `speed`, stock's time over cleave's; `polly`, the same for Clang with Polly; `code`
-and `compile`, the growth of executable sections and of compile time; and `loops`, where the stock
-program spends its time, by perf, with cleave's remark on each. A workload below the bar is timed
-again with three times the rounds. The cost of checks is the time that they add under one compiler,
-as a share of the unchecked stock program's, so that a gain elsewhere does not count towards it.
+The columns are `speed`, stock's time over cleave's; `clang` and `polly`, the same for Clang
+without and with Polly; `code` and `compile`, the growth of executable sections and of compile time;
+and `loops`, where the stock program spends its time, by perf, with cleave's remark on each. A
+workload below the bar is timed again with three times the rounds. The cost of checks is the time
+that they add under one compiler, as a share of the unchecked stock program's, so that a gain
+elsewhere does not count towards it. A chart of the first set's speeds is written beside the tables.
 """
 
 import argparse
@@ -24,9 +25,10 @@ from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.plugin import argument_flags
 
 from . import bars, tables
+from .chart import chart
 from .inputs import make_inputs
-from .measure import COLUMNS, FLAG_SETS, LOOPS, NATIVE, OWN, PEER, Measurement, Settings, measure
-from .programs import CLANG, Compiler
+from .measure import COLUMNS, FLAG_SETS, LOOPS, NATIVE, OWN, Measurement, Settings, measure
+from .programs import CLANG, CLANG_COMMAND, POLLY, Compiler
 
 
 def list_of(choices: Collection[str]) -> Callable[[str], list[str]]:
@@ -92,7 +94,7 @@ def measure_all(
 def main() -> bool:
     args = parse_arguments()
     projects = options.projects_of(args, BENCHMARKS)
-    needs = {PEER: CLANG, LOOPS: "perf"}
+    needs = {CLANG.name: CLANG_COMMAND, POLLY.name: CLANG_COMMAND, LOOPS: "perf"}
     options.require_tools([needs[each] for each in args.columns if each in needs], "bench-real")
     # A copy, so that every figure is of one plugin even if it is rebuilt meanwhile.
     with tempfile.TemporaryDirectory() as scratch:
@@ -107,6 +109,8 @@ def main() -> bool:
             failures += (f"{line} ({flag_set})" for line in missed)
     output = args.output or options.workspace_of(args).folder / "bench-real.md"
     output.write_text("\n".join(parts))
+    if timed := [each for each in results if each.flag_set == args.sets[0] and each.cleave]:
+        output.with_suffix(".svg").write_text(chart(timed))
     print("", *parts, f"the tables are in {output}", sep="\n")
     for failure in failures:
         print(f"FAIL: {failure}")

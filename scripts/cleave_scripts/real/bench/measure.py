@@ -9,7 +9,7 @@ from cleave_scripts.real.build import Build
 from cleave_scripts.support.errors import ScriptError
 
 from .hot_loops import HotPlace, find_hot_places
-from .programs import POLLY, STOCK, Compiler, Program
+from .programs import CLANG, POLLY, STOCK, Compiler, Program
 from .speed import Outcome, Track
 
 # Otherwise GCC may fuse a multiplication and an addition wherever a change brings them together.
@@ -17,7 +17,8 @@ EXACT = ("-ffp-contract=off",)
 STRICT = ("-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-associative-math")
 OWN, NATIVE, PROFILE, HARDENED = "own", "native", "profile", "hardened"
 FLAG_SETS = {OWN: (), NATIVE: ("-O3", "-march=native"), PROFILE: ("-fprofile-use",), HARDENED: ()}
-SPEED, PEER, CODE, COMPILE, LOOPS = COLUMNS = ("speed", "polly", "code", "compile", "loops")
+SPEED, CODE, COMPILE, LOOPS = "speed", "code", "compile", "loops"
+COLUMNS = (SPEED, CLANG.name, POLLY.name, CODE, COMPILE, LOOPS)
 SLOWEST = 0.97
 # A workload that seems slower than that gets this many times the rounds, to settle its noise.
 SETTLING = 3
@@ -55,6 +56,7 @@ class Measurement:
     flag_set: str
     workloads: list[str]
     cleave: dict[str, Outcome] = field(default_factory=dict)
+    clang: dict[str, Outcome] = field(default_factory=dict)
     polly: dict[str, Outcome] = field(default_factory=dict)
     # Beside a hardened program, the same two without the checks.
     unchecked_stock: dict[str, Outcome] = field(default_factory=dict)
@@ -64,6 +66,11 @@ class Measurement:
     code: float | None = None  # These two are cleave's over stock's.
     compile_time: float | None = None
     hot_places: list[HotPlace] = field(default_factory=list)
+
+    @property
+    def speeds(self) -> dict[str, dict[str, Outcome]]:
+        """By the compiler's name, as tables and the chart give it."""
+        return {"cleave": self.cleave, "Clang": self.clang, "Polly": self.polly}
 
     @property
     def check_costs(self) -> dict[str, CheckCost]:
@@ -96,13 +103,15 @@ def run_workloads(result: Measurement, track: Track, cleave: Program, settings: 
             columns.append((replace(stock, is_hardened=False), result.unchecked_stock))
             columns.append((replace(cleave, is_hardened=False), result.unchecked_cleave))
     # Clang compiles no Fortran, and reads no profile of GCC's.
-    if PEER in settings.columns and result.flag_set in (OWN, NATIVE) and not stock.has_fortran:
-        peer = replace(stock, compiler=POLLY)
-        try:
-            track.executable(peer, 0)
-            columns.append((peer, result.polly))
-        except ScriptError as error:
-            print(f"{peer} does not build, so its column stays empty: {error}", flush=True)
+    has_peers = result.flag_set in (OWN, NATIVE) and not stock.has_fortran
+    for compiler, column in (CLANG, result.clang), (POLLY, result.polly):
+        if has_peers and compiler.name in settings.columns:
+            peer = replace(stock, compiler=compiler)
+            try:
+                track.executable(peer, 0)
+                columns.append((peer, column))
+            except ScriptError as error:
+                print(f"{peer} does not build, so its column stays empty: {error}", flush=True)
     for name in result.workloads if columns else ():
         outcomes = track.run([program for program, _ in columns], name, settings.rounds)
         for (_, column), outcome in zip(columns, outcomes, strict=True):

@@ -34,7 +34,7 @@ CHECKS = {
     ".f90": ("-fcheck=bounds",),
 }
 COMPILED = "compiled"  # A stamp in a program's folder.
-CLANG = "clang"
+CLANG_COMMAND = "clang-19"
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ class Compiler:
 
 STOCK = Compiler("stock")
 # Unlike GCC, Clang otherwise rejects faulty templates that are never used, as TNT has.
-POLLY = Compiler("polly", (*POLLY_FLAGS, "-fdelayed-template-parsing"), CLANG)
+CLANG = Compiler("clang", ("-fdelayed-template-parsing",), CLANG_COMMAND)
+POLLY = Compiler("polly", (*POLLY_FLAGS, *CLANG.flags), CLANG.command)
 
 
 @cache

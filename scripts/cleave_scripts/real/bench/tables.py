@@ -41,14 +41,15 @@ def speed(outcome: Outcome | None) -> str:
 
 def package_rows(result: Measurement) -> Iterator[Row]:
     costs = [growth(result.code), growth(result.compile_time)]
-    if not result.cleave and not result.polly:
-        yield [result.package, "", "", "", "", *costs]
+    timed = next(filter(None, result.speeds.values()), None)
+    if not timed:
+        yield [result.package, "", "", *("" for _ in result.speeds), *costs]
         return
     for name in result.workloads:
-        ours, peer = result.cleave.get(name), result.polly.get(name)
-        seconds = (result.cleave or result.polly)[name].stock_seconds
+        ours, *peers = (speed(column.get(name)) for column in result.speeds.values())
         note = ", regrouped" if name in result.regrouped else ""
-        yield [result.package, name, f"{seconds:.2f}", speed(ours) + note, speed(peer), *costs]
+        seconds = f"{timed[name].stock_seconds:.2f}"
+        yield [result.package, name, seconds, ours + note, *peers, *costs]
         costs = ["", ""]
 
 
@@ -60,8 +61,10 @@ def mean_row(results: Sequence[Measurement]) -> Row:
         "geometric mean",
         "",
         "",
-        cell([outcome.speed_up for it in results for outcome in it.cleave.values()]),
-        cell([outcome.speed_up for it in results for outcome in it.polly.values()]),
+        *(
+            cell([outcome.speed_up for it in results for outcome in it.speeds[name].values()])
+            for name in results[0].speeds
+        ),
         cell([it.code for it in results if it.code], growth),
         cell([it.compile_time for it in results if it.compile_time], growth),
     ]
@@ -69,7 +72,7 @@ def mean_row(results: Sequence[Measurement]) -> Row:
 
 def results_table(results: Sequence[Measurement]) -> str:
     """RESULTS are of one set of flags."""
-    headings = ["Package", "Workload", "Stock seconds", "cleave", "Polly", "Code", "Compile time"]
+    headings = ["Package", "Workload", "Stock seconds", *results[0].speeds, "Code", "Compile time"]
     rows = [row for result in results for row in package_rows(result)]
     return f"### {TITLES[results[0].flag_set]}\n\n{table(headings, [*rows, mean_row(results)])}"
 
