@@ -94,6 +94,17 @@ bool Nest::may_conflict(StatementId earlier, StatementId later) const {
          conflicts[a.access.id][b.access.id];
 }
 
+AccessId Nest::combine_conflicts(AccessId a, AccessId b) {
+  std::vector<bool> row;
+  for (unsigned other = 0; other < conflicts.size(); other++)
+    row.push_back(conflicts[a][other] || conflicts[b][other] || other == b);
+  row.push_back(conflicts[a][a] || conflicts[b][b]);
+  for (unsigned other = 0; other < conflicts.size(); other++)
+    conflicts[other].push_back(conflicts[other][a] || conflicts[other][b] || other == b);
+  conflicts.push_back(row);
+  return AccessId(conflicts.size() - 1);
+}
+
 std::optional<Integer> Nest::stride(const Access &access, LoopId loop) const {
   if (!access.affine())
     return std::nullopt;

@@ -96,6 +96,12 @@ struct Access {
   AccessId id = none;
 
   bool affine() const { return object != none; }
+  // Whether it may take the place of OTHER without saying more of the bytes. After a memcpy they
+  // may hold another type, at any address.
+  bool claims_no_more_than(const Access &other) const {
+    return size == other.size && alignment <= other.alignment &&
+           (alias_set == 0 || alias_set == other.alias_set);
+  }
 };
 
 struct Statement {
@@ -206,6 +212,8 @@ struct Nest {
   const RowTable *table_of(ObjectId object) const;
   // Whether an instance of EARLIER may have to stay ahead of one of LATER because of memory.
   bool may_conflict(StatementId earlier, StatementId later) const;
+  // A new access number that conflicts with B, and with all that A or B does.
+  AccessId combine_conflicts(AccessId a, AccessId b);
   // The bytes by which an affine ACCESS moves in one iteration of LOOP, if that is a constant.
   std::optional<Integer> stride(const Access &access, LoopId loop) const;
 

@@ -184,7 +184,7 @@ private:
 
 TEST(ScheduleProperty, VerifierAgreesWithInterpreter) {
   Tally tally;
-  for (unsigned seed = 1; seed <= 300 && !HasFailure(); seed++) {
+  for (unsigned seed = 1; seed <= 320 && !HasFailure(); seed++) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     Experiment(seed, tally).run();
   }

@@ -8,6 +8,7 @@
 #include "analysis/lift/statements.h"
 #include "analysis/lift/undefined.h"
 #include "analysis/lift/walk.h"
+#include "gcc/work.h"
 
 namespace cleave {
 namespace {
@@ -97,6 +98,16 @@ MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
   lifted.peeled = region.peeled;
   lifted.cursors = cursors.size();
   return std::nullopt;
+}
+
+Statement new_select(Lifted &lifted, TypeId type) {
+  Statement select;
+  select.logic = Statement::Logic::Select;
+  select.type = type;
+  select.work = work_of(COND_EXPR, lifted.types[type], lifted.types[type]);
+  select.source = SourceId(lifted.sources.size());
+  lifted.sources.emplace_back().code = COND_EXPR;
+  return select;
 }
 
 } // namespace cleave

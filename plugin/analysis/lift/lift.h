@@ -26,4 +26,7 @@ struct LiftOptions {
 // Fills in LIFTED, which knows its outermost loop.
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options);
 
+// A Select of TYPE that is in no loop and has no operands yet, and whose source is added to LIFTED.
+Statement new_select(Lifted &lifted, TypeId type);
+
 } // namespace cleave

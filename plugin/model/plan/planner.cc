@@ -35,7 +35,7 @@ public:
                                    ? written * tuning::most_growth_on_microcontroller
                                    : written * tuning::most_growth + tuning::free_instructions;
     terms_.dearness = options.force ? 1 : std::min(options.dilution, tuning::most_dilution);
-    if (terms_.stock_cycles[0] > tuning::heavy_cycles)
+    if (terms_.stock_cycles[0] * (options.is_repeated ? tuning::repeats : 1) > tuning::heavy_cycles)
       terms_.dearness *= tuning::heavy_discount;
     terms_.buffer_bytes = options.buffer_bytes;
     terms_.frame_bytes = options.frame_bytes;

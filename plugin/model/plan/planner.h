@@ -26,6 +26,7 @@ struct PlanOptions {
   bool worthwhile = false;     // That alone is reason enough for a new version.
   unsigned overlap_checks = 0; // That the guard makes.
   double runs = 1;             // Of the nest, for each time that its function is called.
+  bool is_repeated = false;    // A loop around it, which is left alone, runs it again and again.
   double share = 1;            // Its work, against that of the heaviest nest of its function.
   double dilution = 1;         // It runs in one of so many calls, as one of several variants does.
   std::string *log = nullptr;  // Gets each candidate and its fate, unless it is null.

@@ -50,6 +50,8 @@ constexpr double most_dilution = 6;
 // And it is cheaper in a nest that takes this many cycles at the usual size, as three loops do.
 // Such a nest is seldom written unless it is where the time goes.
 constexpr double heavy_cycles = 1e6, heavy_discount = 0.4;
+// What a loop around the nest multiplies those cycles by.
+constexpr double repeats = 100;
 // A nest is set-up code if it does less than this share of the work of its function's heaviest.
 constexpr double least_share_of_work = 0.12;
 // Cycles that a run at the usual size must save for each instruction that the plan adds.

@@ -98,17 +98,26 @@ std::vector<Affine> within_strip(const Nest &nest, const Node &strip) {
   return {offset, Affine(strip.width - 1) - offset};
 }
 
+std::vector<Affine> bounds_of_start(const Nest &nest, const Layout &layout, NodeId strip) {
+  const DimId dim = layout.node(strip).dim;
+  const DimSet fixed = layout.site(strip).open & ~layout.site(strip).jammed;
+  std::vector<Affine> rows;
+  for (const Affine &row : layout.node(strip).rows)
+    if (!(dims_in(nest, row) & ~fixed & ~only(dim)))
+      rows.push_back(
+          row.substituted(variable_of(nest, dim), Affine::variable(start_of(nest, dim))));
+  return rows;
+}
+
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id) {
   std::vector<Affine> rows = rows_above(nest, layout, id).exact;
-  // A strip begins with an iteration of its range. That matters where its dimension is not open.
+  // Where a strip begins matters where its dimension is not open.
   for (const NodeId above : layout.path(id))
     if (const Node &strip = layout.node(above); strip.kind == Node::Kind::Strip &&
                                                 !(layout.site(id).open & only(strip.dim)) &&
                                                 layout.outermost_strip(strip.dim, id) == above)
-      for (const Affine &row : strip.rows)
-        if (!(dims_in(nest, row) & ~layout.site(above).open & ~only(strip.dim)))
-          rows.push_back(row.substituted(variable_of(nest, strip.dim),
-                                         Affine::variable(start_of(nest, strip.dim))));
+      for (const Affine &row : bounds_of_start(nest, layout, above))
+        rows.push_back(row);
   const DimSet tied = starts_in(nest, rows) & layout.site(id).open;
   for (const LoopId loop : nest.loop_ids())
     if (tied & only(loop))

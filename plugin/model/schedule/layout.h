@@ -78,6 +78,8 @@ struct PathRows {
 PathRows rows_above(const Nest &nest, const Layout &layout, NodeId id, NodeId below = none);
 // The rows that tie the dimension of the outermost STRIP to its start.
 std::vector<Affine> within_strip(const Nest &nest, const Node &strip);
+// That an outermost STRIP begins with an iteration of its range.
+std::vector<Affine> bounds_of_start(const Nest &nest, const Layout &layout, NodeId strip);
 // The exact rows above ID, and those that tie the starts of the strips above it to their dimensions
 // or ranges.
 std::vector<Affine> rows_known_at(const Nest &nest, const Layout &layout, NodeId id);

@@ -78,6 +78,8 @@ private:
     if (!(anchored_ & only(dim)) || layout_.outermost_strip(dim, loop) != loop)
       return;
     pairs.require_zero(twin(nest_, start) - start);
+    for (const Affine &row : bounds_of_start(nest_, layout_, loop))
+      pairs.require_nonnegative(row);
     for (const Affine &row : within_strip(nest_, layout_.node(loop))) {
       pairs.require_nonnegative(row);
       pairs.require_nonnegative(twin(nest_, row));

@@ -187,7 +187,20 @@ private:
       for (const Polynomial &end : *ends)
         add_bound(extent.ends, end, 1);
     }
+    drop_implied(extent.starts, -1);
+    drop_implied(extent.ends, 1);
     return extent;
+  }
+
+  // Drops those of BOUNDS that can never be the only greatest (SIGN 1) or least (SIGN -1).
+  void drop_implied(std::vector<Polynomial> &bounds, int sign) {
+    for (auto it = bounds.begin(); it != bounds.end();) {
+      const bool is_implied =
+          std::any_of(bounds.begin(), bounds.end(), [&](const Polynomial &other) {
+            return &other != &*it && assumptions_.proves((other - *it) * Polynomial(sign), {});
+          });
+      it = is_implied ? bounds.erase(it) : std::next(it);
+    }
   }
 
   // Whether the reach of ID rests on a scan of its index.

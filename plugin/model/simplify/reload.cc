@@ -26,26 +26,6 @@ bool still_in_memory(const Nest &nest, StatementId access, StatementId assignmen
   return true;
 }
 
-// A new access number with the conflicts of both A and B.
-AccessId combine_conflicts(Nest &nest, AccessId a, AccessId b) {
-  std::vector<bool> row;
-  for (unsigned other = 0; other < nest.conflicts.size(); other++)
-    row.push_back(nest.conflicts[a][other] || nest.conflicts[b][other] || other == b);
-  row.push_back(false);
-  for (unsigned other = 0; other < nest.conflicts.size(); other++)
-    nest.conflicts[other].push_back(nest.conflicts[other][a] || nest.conflicts[other][b] ||
-                                    other == b);
-  nest.conflicts.push_back(row);
-  return AccessId(nest.conflicts.size() - 1);
-}
-
-// Whether LOAD may take the place of FIRST without claiming more of its bytes. After a memcpy they
-// may hold another type, at any address.
-bool claims_no_more(const Access &load, const Access &first) {
-  return load.size == first.size && load.alignment <= first.alignment &&
-         (load.alias_set == 0 || load.alias_set == first.alias_set);
-}
-
 // READ as a load of what the iteration before loaded, if the first value is from there too, and
 // the number of the access that had that first value.
 std::optional<std::pair<Statement, AccessId>> as_load(const Nest &nest, const Statement &read) {
@@ -64,7 +44,7 @@ std::optional<std::pair<Statement, AccessId>> as_load(const Nest &nest, const St
   for (const StatementId id : IdRange<StatementId>(init)) {
     const Statement &first = nest.statements[id];
     if (still_in_memory(nest, id, init) && first.access.object == load.access.object &&
-        first.access.offset == start && claims_no_more(load.access, first.access) &&
+        first.access.offset == start && load.access.claims_no_more_than(first.access) &&
         (first.predicate == none || first.predicate == loop.entered))
       return std::pair(load, first.access.id);
   }
@@ -82,7 +62,7 @@ bool reload_carried_elements(Nest &nest) {
               statement.kind == Kind::Read ? as_load(nest, statement) : std::nullopt) {
         statement = load->first;
         // The element is one further back, so it may conflict with what the first access did too.
-        statement.access.id = combine_conflicts(nest, load->first.access.id, load->second);
+        statement.access.id = nest.combine_conflicts(load->first.access.id, load->second);
         changed = true;
       }
   }

@@ -12,6 +12,7 @@
 #include "model/simplify/promote.h"
 #include "model/simplify/push_inward.h"
 #include "model/simplify/reload.h"
+#include "model/simplify/stores.h"
 #include "model/simplify/unit_stride.h"
 #include "passes/distribute/weight.h"
 
@@ -49,8 +50,10 @@ public:
     if (MaybeRefusal refusal = admits_only_short_loops())
       return refusal;
 
-    if (options_.reorder)
+    if (options_.reorder) {
+      merge_stores(nest_, [&](TypeId type) { return new_select(lifted_, type); });
       push_factors_inward(nest_);
+    }
     Dependences found = promote_accumulators(nest_, lifted_.solver);
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
@@ -134,6 +137,7 @@ private:
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
     options.runs = Weights::runs(lifted_.region.root);
+    options.is_repeated = decision_.is_repeated;
     options.share = decision_.share;
     options.dilution = decision_.dilution;
     options.log = is_dumping() ? &log : nullptr;

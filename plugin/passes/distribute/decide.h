@@ -26,6 +26,7 @@ struct Decision {
 
   Lifted lifted;
   double share = 1, dilution = 1; // Of its function's work: see weight.h.
+  bool is_repeated = false;
   bool assumes_unit_strides = false;
   BorderChanges borders;
   std::optional<Dependences> dependences; // Absent if the nest was refused before they were found.

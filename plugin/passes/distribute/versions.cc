@@ -8,6 +8,7 @@ std::unique_ptr<Decision> blank_decision(class loop *root, const Weights &weight
   auto decision = std::make_unique<Decision>(root, steps);
   decision->share = weights.share(root);
   decision->dilution = weights.dilution(root);
+  decision->is_repeated = weights.is_repeated(root);
   return decision;
 }
 

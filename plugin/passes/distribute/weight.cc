@@ -32,7 +32,7 @@ bool calls_out(const class loop *loop) {
 
 } // namespace
 
-Weights::Weights(function *fn) : busiest_(number_of_loops(fn)) {
+Weights::Weights(function *fn) : busiest_(number_of_loops(fn)), entries_(busiest_) {
   if (is_profile_measured())
     return;
   for (class loop *loop = loops_for_fn(fn)->tree_root->inner; loop; loop = loop->next) {
@@ -46,6 +46,7 @@ double Weights::add(class loop *loop, double entries) {
   const double own =
       entries *
       (latches < 0 ? guessed_trips : std::min(guessed_trips, static_cast<double>(latches) + 1));
+  entries_[loop->num] = entries;
   double busiest = own;
   for (class loop *inner = loop->inner; inner; inner = inner->next)
     busiest =
@@ -59,6 +60,10 @@ double Weights::add(class loop *loop, double entries) {
 double Weights::dilution(class loop *loop) const {
   const double chance = chance_of(superloop_at_depth(loop, 1));
   return chance > 0 ? std::max(1.0, std::min(1.0, entered_) / chance) : 1;
+}
+
+bool Weights::is_repeated(const class loop *loop) const {
+  return entries_[loop->num] >= guessed_trips / 4;
 }
 
 double Weights::runs(class loop *loop) {

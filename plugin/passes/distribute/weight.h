@@ -17,12 +17,14 @@ public:
   double share(const class loop *loop) const;
   // Of so many calls that run some loop, one runs LOOP. Likewise 1 with a profile.
   double dilution(class loop *loop) const;
+  // Whether LOOP runs in most iterations of a loop around it that may be long.
+  bool is_repeated(const class loop *loop) const;
 
 private:
   double add(class loop *loop, double entries);
 
-  std::vector<double> busiest_;   // By loop number.
-  double most_ = 0, entered_ = 0; // The last is the sum of the outermost loops' chances.
+  std::vector<double> busiest_, entries_; // By loop number.
+  double most_ = 0, entered_ = 0;         // The last is the sum of the outermost loops' chances.
 };
 
 } // namespace cleave

@@ -45,6 +45,13 @@ class Mutant:
 
 DISTRIBUTE = [
     Mutant(
+        "merge-past-a-conflict",
+        "model/simplify/stores.cc",
+        "!are_neighbours(store.access, it.access))",
+        "!are_neighbours(store.access, it.access) && false)",
+        tests("distribute/one-store.c"),
+    ),
+    Mutant(
         "pack-what-is-written",
         "model/schedule/pack.cc",
         "return nest.may_conflict(other, load) || nest.may_conflict(load, other);",

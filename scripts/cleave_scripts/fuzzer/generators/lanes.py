@@ -164,9 +164,9 @@ class LanesBuilder:
                 body.append(self.kept(totals[-1]))
         return [*body, *map(self.kept, totals)]
 
-    def kept(self, total: Value) -> Node:
-        array = self.program.add_array(number(total.type), Layout.FLAT)
-        return statement("{} = {};", self.element(array, "0"), total)
+    def kept(self, value: Value, subscript: str = "0") -> Node:
+        array = self.program.add_array(number(value.type), Layout.FLAT)
+        return statement("{} = {};", self.element(array, subscript), value)
 
     def product(self) -> list[Node]:
         """Rows that gather scaled rows, with the factor read outside the innermost loop."""
@@ -221,9 +221,31 @@ class LanesBuilder:
         self.rng.shuffle(parts)
         return [self.loop("j", "n", parts[0] + parts[1])]
 
+    def rewrites(self) -> list[Node]:
+        """Several stores to one element, in a row and in the arms of conditions."""
+        results = self.array(1)
+        target = self.element(results, "j")
+        body: list[Node] = []
+        term = self.computed([self.input("j"), self.input(self.across())], target.type, body)
+
+        def part(depth: int) -> list[Node]:
+            near = self.element(results, plus("j", self.rng.choice([0, 0, 0, 0, -1, 1])))
+            if depth and chance(self.rng, 0.6):
+                tested = self.rng.choice([term, self.input("j"), target])
+                test = combine("{} > 0.25f" if tested.type in REALS else "{} & 2", "int", tested)
+                return [If(test, part(depth - 1), part(depth - 1) * chance(self.rng, 0.6))]
+            carried = near if chance(self.rng, 0.5) else None
+            stores = self.store(near if chance(self.rng, 0.2) else target, term, carried=carried)
+            return stores + [self.kept(term, "j")] * chance(self.rng, 0.3)
+
+        for _ in range(self.rng.randint(2, 4)):
+            body += part(2)
+        return [self.loop("j", "n", body, "1")]
+
     def build(self) -> Program:
         shapes = {self.sums: 6, self.columns: 4, self.siblings: 3, self.stencil: 3, self.single: 2}
         shapes |= {self.row_sums: 9, self.triangle: 7, self.neighbours: 4, self.product: 2}
+        shapes |= {self.rewrites: 3}
         self.program.body = self.rng.choices(list(shapes), list(shapes.values()))[0]()
         return self.program
 
