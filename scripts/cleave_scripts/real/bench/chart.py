@@ -55,8 +55,8 @@ def shapes(results: Sequence[Measurement]) -> Iterator[str]:
 
     yield text(LEFT, 14, "Speed-up over stock GCC", "start")
     for index, name in enumerate(reversed(list(compilers))):
-        x = RIGHT - 220 + 80 * index
-        yield mark(name, x, 14) + text(x + 10, 14, name, "start")
+        key = RIGHT - 220 + 80 * index
+        yield mark(name, key, 14) + text(key + 10, 14, name, "start")
     yield text(WIDTH - 16, TOP - ROW, "cleave's code")
     for tick in (each for each in TICKS if low <= each <= high):
         x, colour = place(tick), "#444" if tick == 1 else "#ddd"
