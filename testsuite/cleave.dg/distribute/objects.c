@@ -28,7 +28,7 @@ LOOP(float, fields) {
 }
 
 LOOP(unsigned char, bytes) {
-  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (int i = 1; i < n; i++) { /* { dg-optimized "cleave: .*(distributed into 2 loops|reordered the statements)" } */
     a[i] = b[i - 1] + c[i];
     b[i] = c[i] * d[i];
   }

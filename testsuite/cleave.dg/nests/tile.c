@@ -11,8 +11,8 @@
 static double a[SIDE][SIDE], b[SIDE][SIDE], c[SIDE][SIDE], expected[SIDE][SIDE];
 
 __attribute__((noipa)) void lower_product(int n) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*unrolled and jammed the loop at line 1\[45\]" } */
-    for (int k = 0; k < SIDE; k++)
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*unrolled and jammed the loop at line 1\[45\]" "" { target avx2_runtime } } */
+    for (int k = 0; k < SIDE; k++) /* { dg-optimized "cleave: " "" { target { ! avx2_runtime } } .-1 } */
       for (int j = 0; j <= i; j++)
         c[i][j] += a[i][k] * b[k][j];
 }

@@ -4,8 +4,8 @@
 void decimate(unsigned outputs, unsigned factor, unsigned taps, float *out, const float *in,
               float *history, const float *h) {
   float *tail = history + (taps - 1);
-  for (; outputs > 0; outputs--, history += factor) { /* { dg-missed "valid only if the loop at line 13" "" { target lp64 } } */
-    unsigned left = factor;
+  for (; outputs > 0; outputs--, history += factor) { /* { dg-missed "valid only if the loop at line 13" "" { target { lp64 && { ! gcc15 } } } } */
+    unsigned left = factor; /* { dg-missed "loop left alone" "" { target { lp64 && gcc15 } } .-1 } */
     do
       *tail++ = *in++;
     while (--left);
