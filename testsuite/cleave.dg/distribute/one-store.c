@@ -64,4 +64,4 @@ LOOP(unsigned, read_anyway) {
 }
 
 /* One for each of the first three, and two for each near miss. */
-/* { dg-final { scan-tree-dump-times ": store 'a' object" 9 "cleave-distribute" } } */
+/* { dg-final { scan-tree-dump-times ": store 'a' object" 9 "cleave-distribute" { target lp64 } } } */
