@@ -36,6 +36,9 @@ fuzz-campaign: $(PLUGIN)
 	@$(FUZZ) --seed 20001 --batches 80 --functions 50 --keep-going \
 	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
 	  small_array) $(FUZZFLAGS)
+	@$(FUZZ) --seed 30001 --batches 100 --functions 50 --keep-going \
+	  --require prefix ring borders-split unit-stride cursor \
+	  $(addprefix --generator ,border stream row_table gather cursor library_call) $(FUZZFLAGS)
 
 EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized \
   triangle-cut packed

@@ -3,6 +3,7 @@
 #include "emit/guard_code.h"
 #include "emit/loops.h"
 #include "emit/markers.h"
+#include "emit/resume.h"
 
 namespace cleave {
 namespace {
@@ -57,6 +58,55 @@ void join_versions(const Region &region, edge exit, const Steps &steps, Builder 
   }
 }
 
+// A failed test may leave the original with one value of a size, for which it overruns an array.
+// GCC would warn of that, although nothing shows that the value occurs.
+void keep_warnings_off(const Region &region) {
+  for (const RegionLoop &it : region.loops)
+    if (const_tree count = it.loop->nb_iterations; !count || TREE_CODE(count) != INTEGER_CST)
+      it.loop->warned_aggressive_loop_optimizations = true;
+}
+
+// The blocks around a guard, as in resume.h.
+struct Ends {
+  basic_block start, fallback, retry;
+};
+
+// JOIN connects the end of the new version.
+Emitted emit_between(const Version &version, const Trips &trips, const Ends &ends,
+                     const std::function<void(const Steps &, Builder &)> &join) {
+  const Region &region = version.lifted.region;
+  for (basic_block block : {ends.fallback, ends.retry})
+    if (block->count.initialized_p())
+      block->count = block->count.apply_scale(0, 1);
+
+  Builder builder(ends.start);
+  builder.set_location(region.loops[0].location());
+  Inputs inputs(version.lifted, builder);
+  if (version.placeholder) {
+    gasm *placeholder = make_placeholder(*version.placeholder);
+    builder.append(placeholder);
+    builder.proceed_if(NE_EXPR, placeholder_result(placeholder), integer_zero_node,
+                       profile_probability::always(), ends.fallback);
+  }
+  emit_guard(version.lifted, version.guard, builder, inputs, ends.fallback, ends.retry);
+  reset_debug_bindings(region, builder);
+  inputs.settle_in(builder.block());
+  inputs.detach(loop_depth(region.root) == 1 && !region.root->inner);
+  builder.start_block();
+
+  Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);
+  Slots slots(emitter);
+  Steps steps(emitter, slots);
+  Loops loops(emitter, slots, steps, trips, version.options);
+  loops.run();
+  join(steps, builder);
+
+  const profile_probability kept = ends.fallback->count.probability_in(ends.start->count);
+  for (basic_block block : region.blocks)
+    block->count = block->count.apply_probability(kept);
+  return {loops.delegated(), emitter.values.kinds()};
+}
+
 } // namespace
 
 bool peel_first_iterations(const Lifted &lifted) {
@@ -74,43 +124,28 @@ bool peel_first_iterations(const Lifted &lifted) {
 Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
   const Trips trips(region, version.lifted.nest);
+  keep_warnings_off(region);
   free_dominance_info(CDI_DOMINATORS);
+  if (region.is_prefix) {
+    const Resumption resumption(region.root, version.turns);
+    return emit_between(version, trips,
+                        {resumption.start(), resumption.fallback(), resumption.retry()},
+                        [&](const Steps &steps, Builder &builder) {
+                          resumption.finish(builder, [&](gphi *phi) {
+                            return steps.output(gimple_phi_result(phi));
+                          });
+                        });
+  }
   edge exit = single_pred_edge(split_loop_exit_edge(region.loops[region.last_root()].exit));
-
   // The guard takes the place of an edge between two new blocks, neither of which has PHIs.
   basic_block start = split_edge(loop_preheader_edge(region.root));
   basic_block fallback = split_edge(single_succ_edge(start));
   remove_edge(single_succ_edge(start));
-  if (fallback->count.initialized_p())
-    fallback->count = fallback->count.apply_scale(0, 1);
-
-  Builder builder(start);
-  builder.set_location(region.loops[0].location());
-  Inputs inputs(version.lifted, builder);
-  if (version.placeholder) {
-    gasm *placeholder = make_placeholder(*version.placeholder);
-    builder.append(placeholder);
-    builder.proceed_if(NE_EXPR, placeholder_result(placeholder), integer_zero_node,
-                       profile_probability::always(), fallback);
-  }
-  emit_guard(version.lifted, version.guard, builder, inputs, fallback);
-  reset_debug_bindings(region, builder);
-  inputs.settle_in(builder.block());
-  inputs.detach(loop_depth(region.root) == 1 && !region.root->inner);
-  builder.start_block();
-
-  Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);
-  Slots slots(emitter);
-  Steps steps(emitter, slots);
-  Loops loops(emitter, slots, steps, trips, version.options);
-  loops.run();
-  redefine(version.lifted, steps, builder);
-  join_versions(region, exit, steps, builder);
-
-  const profile_probability kept = fallback->count.probability_in(start->count);
-  for (basic_block block : region.blocks)
-    block->count = block->count.apply_probability(kept);
-  return {loops.delegated(), emitter.values.kinds()};
+  return emit_between(version, trips, {start, fallback, fallback},
+                      [&](const Steps &steps, Builder &builder) {
+                        redefine(version.lifted, steps, builder);
+                        join_versions(region, exit, steps, builder);
+                      });
 }
 
 void finish_versions() {

@@ -33,6 +33,7 @@ struct Version {
   const LoopFacts &facts;
   LoopOptions options;
   std::optional<unsigned> placeholder; // The number of one that its guard is to start with.
+  class loop *turns = nullptr;         // For a loop with rings, its copy: see resume.h.
 };
 
 struct Emitted {

@@ -9,8 +9,9 @@ namespace {
 
 class GuardEmitter {
 public:
-  GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback)
-      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback),
+  GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback,
+               basic_block retry)
+      : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback), retry_(retry),
         rows_(lifted, builder, inputs, fallback) {}
 
   void emit(const GuardTerm &term) {
@@ -20,7 +21,8 @@ public:
     case GuardTerm::Kind::Bounded:
       return emit_bounds(term);
     case GuardTerm::Kind::Nonnegative:
-      return require(GE_EXPR, inputs_.evaluate(term.value, wide_), build_zero_cst(wide_));
+      return require(GE_EXPR, inputs_.evaluate(term.value, wide_), build_zero_cst(wide_),
+                     wants_longer_prefix(term) ? retry_ : nullptr);
     case GuardTerm::Kind::Apart:
       if (lifted_.nest.table_of(term.first.object) || lifted_.nest.table_of(term.second.object))
         return emit_rows(term);
@@ -31,8 +33,15 @@ public:
   }
 
 private:
-  void require(tree_code code, tree left, tree right) {
-    fallback_->count += builder_.proceed_if(code, left, right, likelihood_, fallback_)->count();
+  bool wants_longer_prefix(const GuardTerm &term) const {
+    return lifted_.prefix_count &&
+           (term.value - Polynomial::variable(*lifted_.prefix_count)).is_constant();
+  }
+
+  // Otherwise goes to OTHER, or if that is null, to the original.
+  void require(tree_code code, tree left, tree right, basic_block other = nullptr) {
+    other = other ? other : fallback_;
+    other->count += builder_.proceed_if(code, left, right, likelihood_, other)->count();
     likelihood_ = profile_probability::very_likely();
   }
 
@@ -120,7 +129,7 @@ private:
   const Lifted &lifted_;
   Builder &builder_;
   Inputs &inputs_;
-  basic_block fallback_;
+  basic_block fallback_, retry_;
   RowTests rows_;
   // That the next term passes. The first leans to the original, which so keeps its share of the
   // profile and comes first in the code: a short run cannot afford the jump that a long one can.
@@ -135,8 +144,8 @@ private:
 } // namespace
 
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
-                Inputs &inputs, basic_block fallback) {
-  GuardEmitter emitter(lifted, builder, inputs, fallback);
+                Inputs &inputs, basic_block fallback, basic_block retry) {
+  GuardEmitter emitter(lifted, builder, inputs, fallback, retry);
   for (const GuardTerm &term : guard)
     emitter.emit(term);
   // The original must stay reachable until the CFG is next cleaned up.

@@ -5,8 +5,9 @@
 
 namespace cleave {
 
-// Leaves BUILDER where all of GUARD has passed. A term that fails jumps to FALLBACK.
+// Leaves BUILDER where all of GUARD has passed. A term that fails jumps to FALLBACK; but if it
+// only finds a prefix too short, to RETRY unless that is null.
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
-                Inputs &inputs, basic_block fallback);
+                Inputs &inputs, basic_block fallback, basic_block retry = nullptr);
 
 } // namespace cleave

@@ -3,6 +3,7 @@
 #include "analysis/lift/alias.h"
 #include "analysis/lift/invariants.h"
 #include "emit/guard_loops.h"
+#include "emit/rehearse.h"
 
 namespace cleave {
 namespace {
@@ -202,6 +203,18 @@ tree Inputs::compute(Variable variable) {
     return quotient(it);
   if (it.origin == Symbol::Origin::Quotient)
     return quotient_by_variable(it);
+  if (it.origin == Symbol::Origin::Least)
+    return extreme(MIN_EXPR, it.operands);
+  if (it.origin == Symbol::Origin::StrayBits) {
+    tree mask = evaluate(it.operands[0], sizetype);
+    tree size = builder_.build(PLUS_EXPR, sizetype, mask, size_one_node);
+    return builder_.build(NE_EXPR, boolean_type_node,
+                          builder_.build(BIT_AND_EXPR, sizetype, mask, size), size_zero_node);
+  }
+  if (it.origin == Symbol::Origin::Rehearsal) {
+    symbols_.merge(rehearse(lifted_, builder_));
+    return symbols_.at(variable);
+  }
   for (const Scan &scan : lifted_.scans)
     if (variable == scan.least || variable == scan.greatest) {
       run_scan(scan);

@@ -82,15 +82,27 @@ const RowTests::Survey &RowTests::survey(ObjectId rows) {
   return it;
 }
 
+tree RowTests::row_count(const Survey &table) {
+  return builder_.build(RSHIFT_EXPR, sizetype, subtract(table.last, table.first),
+                        size_int(tree_floor_log2(table.step)));
+}
+
 // The product may wrap, which could only make the guard slow.
-void RowTests::require_affordable(const Survey &a, const Survey &b, tree effort) {
-  const auto rows = [&](const Survey &it) {
-    return builder_.build(RSHIFT_EXPR, sizetype, subtract(it.last, it.first),
-                          size_int(tree_floor_log2(it.step)));
-  };
-  tree pairs = builder_.build(MULT_EXPR, sizetype, rows(a), rows(b));
+void RowTests::require_affordable(tree rows, tree others, tree effort) {
+  tree pairs = builder_.build(MULT_EXPR, sizetype, rows, others);
   require(LE_EXPR, builder_.build(MULT_EXPR, sizetype, pairs, size_int(iterations_for_a_pair)),
           effort);
+}
+
+// Runs BODY with the offset of each row that does not lie beyond all those before it.
+void RowTests::for_each_stray(const Survey &table, tree length,
+                              const std::function<void(tree)> &body) {
+  const Register end(builder_, size_zero_node);
+  for_each_offset(builder_, table.first, table.last, table.step, [&](tree offset, basic_block) {
+    tree start = subtract(row_at(table, offset), table.lowest);
+    unless(GE_EXPR, start, end.get(), [&] { body(offset); });
+    end.combine(MAX_EXPR, add(start, length));
+  });
 }
 
 void RowTests::require_distinct(const Bytes &rows, tree effort) {
@@ -100,10 +112,12 @@ void RowTests::require_distinct(const Bytes &rows, tree effort) {
   tree fall = subtract(size_zero_node, builder_.convert(sizetype, table.greatest_gap));
   tree margin = builder_.build(MAX_EXPR, ssizetype, table.least_gap, as_signed(fall));
   unless(GE_EXPR, margin, as_signed(rows.length), [&] {
-    require_affordable(table, table, effort);
-    for_each_offset(builder_, table.first, table.last, table.step, [&](tree outer, basic_block) {
+    const Register strays(builder_, size_zero_node);
+    for_each_stray(table, rows.length, [&](tree) { strays.combine(PLUS_EXPR, size_one_node); });
+    require_affordable(strays.get(), row_count(table), effort);
+    for_each_stray(table, rows.length, [&](tree outer) {
       tree one = row_at(table, outer);
-      for_each_offset(builder_, add(outer, table.step), table.last, table.step,
+      for_each_offset(builder_, table.first, subtract(outer, table.step), table.step,
                       [&](tree inner, basic_block) {
                         require_disjoint(one, rows.length, row_at(table, inner), rows.length);
                       });
@@ -140,7 +154,8 @@ void RowTests::compare_tables(const Bytes &a, const Bytes &b, tree effort) {
   const Survey &first = survey(a.object);
   const Survey &second = survey(b.object);
   tree least_gap = builder_.build(MIN_EXPR, ssizetype, first.least_gap, second.least_gap);
-  unless(GE_EXPR, least_gap, ssize_int(0), [&] { require_affordable(first, second, effort); });
+  unless(GE_EXPR, least_gap, ssize_int(0),
+         [&] { require_affordable(row_count(first), row_count(second), effort); });
   const Register from(builder_, second.first);
   for_each_offset(builder_, first.first, first.last, first.step, [&](tree outer, basic_block) {
     tree one = start_of(first, outer, a);

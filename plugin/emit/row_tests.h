@@ -3,7 +3,8 @@
 // One pass over a table finds its hull and whether its rows rise or fall, which is how one block of
 // memory or a fresh heap gives them. That settles most terms. The rest compare rows with rows: in
 // one merge if both tables rise, and otherwise each with each, if the nest is long enough to repay
-// that.
+// that. Within one table only the rows that are out of order need it, which are few where `malloc`
+// has filled a gap now and then.
 #pragma once
 
 #include "emit/guard_loops.h"
@@ -41,7 +42,9 @@ private:
   tree start_of(const Survey &table, tree offset, const Bytes &bytes);
   void require(tree_code code, tree left, tree right);
   void require_small(tree bytes);
-  void require_affordable(const Survey &a, const Survey &b, tree effort);
+  tree row_count(const Survey &table);
+  void require_affordable(tree rows, tree others, tree effort);
+  void for_each_stray(const Survey &table, tree length, const std::function<void(tree)> &body);
   void require_disjoint(tree a, tree a_length, tree b, tree b_length);
   std::pair<tree, tree> disjointness(tree a, tree a_length, tree b, tree b_length);
   void unless(tree_code code, tree left, tree right, const std::function<void()> &code_if_not);

@@ -161,7 +161,11 @@ void VectorMemory::masked_store(const Contiguous &place, const Value &value, con
     gcall *call =
         gimple_build_call_internal(IFN_MASK_STORE, 4, address, alias, masks[part], parts[part]);
     gimple_call_set_nothrow(call, true);
-    builder_.append(call);
+    if (tree type = TREE_TYPE(masks[part]); skips_empty_store(type))
+      builder_.branch({NE_EXPR, masks[part], build_zero_cst(type), profile_probability::likely()},
+                      [&] { builder_.append(call); });
+    else
+      builder_.append(call);
   }
 }
 

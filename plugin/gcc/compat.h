@@ -12,7 +12,10 @@
 // functions are exported all the same.
 #if __has_include(<insn-opinit.h>)
 #include <optabs-tree.h>
+#include <optabs.h>
 #else
+enum can_compare_purpose { ccp_jump, ccp_cmov, ccp_store_flag };
+int can_compare_p(rtx_code code, machine_mode mode, can_compare_purpose purpose);
 enum optab_subtype { optab_default, optab_scalar, optab_vector };
 bool target_supports_op_p(tree type, tree_code code, optab_subtype subtype = optab_default);
 bool expand_vec_cmp_expr_p(tree value_type, tree mask_type, tree_code code);

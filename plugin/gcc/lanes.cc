@@ -252,4 +252,9 @@ bool has_masked_lanes(tree scalar, bool is_load) {
          can_vec_mask_load_store_p(TYPE_MODE(vector), TYPE_MODE(truth_type_for(vector)), is_load);
 }
 
+bool skips_empty_store(tree mask) {
+  return targetm.vectorize.empty_mask_is_expensive(IFN_MASK_STORE) &&
+         can_compare_p(NE, TYPE_MODE(mask), ccp_jump);
+}
+
 } // namespace cleave

@@ -35,5 +35,7 @@ bool has_lane_operation(tree_code code, tree type, tree operand, bool is_uniform
 // The internal function that does CALL on vectors, or IFN_LAST.
 internal_fn lane_function(const gcall *call);
 bool has_masked_lanes(tree scalar, bool is_load);
+// Whether a store under a mask of type MASK is best jumped over when no lane is set.
+bool skips_empty_store(tree mask);
 
 } // namespace cleave

@@ -69,6 +69,14 @@ bool Nest::has_symbol(const Polynomial &polynomial, Symbol::Kind kind) const {
   return false;
 }
 
+bool Nest::has_scanned_element(const Polynomial &polynomial) const {
+  const std::vector<Variable> all = polynomial.variables();
+  return std::any_of(all.begin(), all.end(), [&](Variable it) {
+    return symbols[it].kind == Symbol::Kind::Element &&
+           symbols[symbols[it].operands[0].variables()[0]].origin == Symbol::Origin::Scan;
+  });
+}
+
 bool Nest::is_plain(const Polynomial &polynomial) const {
   return !has_symbol(polynomial, Symbol::Kind::Piecewise) &&
          !has_symbol(polynomial, Symbol::Kind::Element);

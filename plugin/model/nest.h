@@ -32,14 +32,17 @@ struct Symbol {
     Derived,    // floor(`dividend` / `divisor`), over inputs: keeps products and quotients affine.
     // These two vary with the loops in `varies`. No bound, index or affine access has them.
     Piecewise, // operands[1] where operands[0] >= 0, and otherwise operands[2].
-    Element,   // Comes from memory, and lies between the inputs operands[0] and operands[1].
+    Element,   // Is known only to lie between the inputs operands[0] and operands[1].
   };
   // Where an input comes from.
   enum class Origin {
     Program,
-    Quotient, // floor(operands[0] / operands[1]), where the guard tests that the last is positive.
-    Scan,     // An extreme of an Element, found from byte operands[0] to operands[1] of its array.
-    Pitch,    // See RowTable.
+    Quotient,  // floor(operands[0] / operands[1]), where the guard tests that the last is positive.
+    Scan,      // An extreme of an Element, found from byte operands[0] to operands[1] of its array.
+    Pitch,     // See RowTable.
+    Least,     // The least of the operands, which is the length of a prefix of the outermost loop.
+    Rehearsal, // Such a length, or an extreme of an Element, found by running a part of that loop.
+    StrayBits, // Zero exactly if operands[0] is one less than a power of two; never negative.
   };
   Kind kind = Kind::Input;
   std::string name;
@@ -63,6 +66,7 @@ struct Loop {
   LoopId source = none;       // The loop as lifted, of which this one may be a part.
   bool is_part = false;       // Its range is less than the source's, so `entered` is too hopeful.
   bool has_ivdep = false;     // The source lets GCC vectorize it whatever may overlap.
+  bool is_cascade = false;    // From its second iteration on, it reads where it writes.
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
   StatementId continues = none; // Is true in all iterations but the last; none if nothing asks.
@@ -153,6 +157,10 @@ struct Statement {
   bool writes() const {
     return kind == Kind::Store || kind == Kind::Call || kind == Kind::Init || kind == Kind::Update;
   }
+  // Has no vector form, and so runs for one lane after another.
+  bool takes_lanes_in_turn() const {
+    return kind == Kind::Call || (kind == Kind::Store && !access.affine());
+  }
   // Must run exactly once for each iteration. All others may be repeated or dropped.
   bool has_effect() const { return writes() || kind == Kind::Output; }
   // The operands, then the predicate.
@@ -189,6 +197,8 @@ struct Nest {
   std::vector<std::vector<bool>> conflicts;
   std::vector<RowTable> tables;
   unsigned variables = 0;
+  unsigned rehearsed =
+      0; // Statements that the guard runs for each iteration of the outermost loop.
   unsigned address_bits = 64;
   Arithmetic arithmetic;
 
@@ -206,6 +216,8 @@ struct Nest {
   // Whether POLYNOMIAL is over counters and inputs alone, with no symbol of these other kinds.
   bool is_plain(const Polynomial &polynomial) const;
   bool has_symbol(const Polynomial &polynomial, Symbol::Kind kind) const;
+  // Whether POLYNOMIAL has an Element that comes from memory.
+  bool has_scanned_element(const Polynomial &polynomial) const;
   // Whether no term of POLYNOMIAL has two counters.
   bool is_linear_in_counters(const Polynomial &polynomial) const;
   // The table whose rows OBJECT stands for, or null.

@@ -91,7 +91,7 @@ Access lift_access(gimple *stmt, bool assume, const Region &region, Symbols &sym
   if (contains_bitfld_component_ref_p(reference) || TREE_CODE(reference) == BIT_FIELD_REF)
     return access;
   const MaybeForm address = forms.address(reference, gimple_bb(stmt));
-  if (!address || nest.has_symbol(address->value, Symbol::Kind::Element))
+  if (!address || nest.has_scanned_element(address->value))
     access.reach = reach_of(stmt, region, symbols, forms, conditions);
   if (!address || access.reach || !nest.is_linear_in_counters(address->value))
     return access;
@@ -105,8 +105,7 @@ Access lift_access(gimple *stmt, bool assume, const Region &region, Symbols &sym
                                          conditions)))
     return access;
   // The reach of a gather may go unused, so it is not worth a term.
-  if (!conditions.meet(address->needs,
-                       assume && !nest.has_symbol(address->value, Symbol::Kind::Element)))
+  if (!conditions.meet(address->needs, assume && !nest.has_scanned_element(address->value)))
     return access;
   if (nest.is_plain(address->value)) {
     access.object = symbols.object(address->base);

@@ -2,6 +2,7 @@
 
 #include "analysis/lift/checks.h"
 #include "analysis/lift/effects.h"
+#include "analysis/lift/prefix.h"
 #include "gcc/blocks.h"
 
 namespace cleave {
@@ -52,10 +53,12 @@ public:
       if (MaybeRefusal refusal = pass(event))
         return *refusal;
     assumptions_.keep_first();
+    Assumed assumed{branches_, {}, {}};
+    if (region_.is_prefix && !end_prefix(assumed))
+      return uncounted(first_loop);
     for (const LoopId id : nest_.loop_ids())
       if (!justify(id))
         return uncounted(id);
-    Assumed assumed{branches_, {}};
     for (const Event &event : region_.events) {
       if (!event.is_check || (keep_data_checks && must_stay(event)))
         continue;
@@ -108,7 +111,8 @@ private:
   void declare(const RegionLoop &source) {
     const LoopId id = nest_.add_loop(source.parent);
     Loop &loop = nest_.loops[id];
-    loop.lower = long{region_.peeled};
+    loop.lower = id == first_loop ? long{region_.peeled} : 0;
+    loop.is_cascade = id == first_loop && region_.peeled && source.loop->inner;
     loop.has_ivdep = source.loop->safelen > 1 && !source.loop->inner;
     read_trips(source.loop, loop);
     loop.line = line_of(source.location());
@@ -212,25 +216,22 @@ private:
       forms_.open(id, start);
   }
 
-  // floor(DIVIDEND / DIVISOR), if what varies in it is a multiple.
-  std::optional<Polynomial> quotient(const Polynomial &dividend, const Polynomial &divisor) {
-    if (!divisor.is_constant()) {
-      if (nest_.loops_in(dividend) || nest_.loops_in(divisor))
-        return std::nullopt;
-      return Polynomial::variable(symbols_.quotient(dividend, divisor));
-    }
-    const Integer by = divisor.constant();
-    Polynomial whole;
-    Polynomial rest;
-    for (const auto &[monomial, coefficient] : dividend.terms())
-      if (floor_mod(coefficient, by) == 0)
-        whole += Polynomial::term(monomial, floor_div(coefficient, by));
-      else
-        rest += Polynomial::term(monomial, coefficient);
-    if (nest_.loops_in(rest))
-      return std::nullopt;
-    return whole + (rest.is_constant() ? Polynomial(floor_div(rest.constant(), by))
-                                       : symbols_.floor(rest, by));
+  bool end_prefix(Assumed &assumed) {
+    const std::optional<Prefix> prefix =
+        count_prefix(region_, invariants_, symbols_, forms_, conditions_);
+    if (!prefix)
+      return false;
+    const Polynomial last = Polynomial::variable(prefix->count) - Polynomial(1);
+    set_bound(first_loop, 1, last);
+    forms_.close(first_loop, last);
+    ends_[first_loop].needs = prefix->needs;
+    assumed.prefix_count = prefix->count;
+    return std::all_of(prefix->demands.begin(), prefix->demands.end(), [&](const Polynomial &it) {
+      // In the first iteration, which is where it is least, even if the prefix turns out empty.
+      const Variable counter = nest_.loops[first_loop].counter;
+      return assumptions_.require(it.coefficient(counter), {}) &&
+             assumptions_.require(it.substituted(counter, 0), {});
+    });
   }
 
   // STAY is taken while `room - pace * counter` is nonnegative, or while it is not zero. A pace
@@ -250,7 +251,7 @@ private:
     if (pace.is_constant() && pace.constant() <= 0)
       return false;
     const Polynomial room = value.substituted(counter, 0);
-    const std::optional<Polynomial> last = quotient(unequal ? room : room + pace, pace);
+    const std::optional<Polynomial> last = symbols_.divide(unequal ? room : room + pace, pace);
     if (!last || !set_bound(id, 1, *last))
       return false;
     forms_.close(id, *last);

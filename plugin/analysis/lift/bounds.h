@@ -13,6 +13,7 @@ namespace cleave {
 struct Assumed {
   std::vector<edge> branches; // By GuardTerm::subject.
   std::vector<Event> checks;  // Those that cannot fail behind the guard.
+  std::optional<Variable> prefix_count;
 };
 
 // Adds the loops of REGION to NEST. Refuses a check that depends on data unless KEEP_DATA_CHECKS.

@@ -114,6 +114,8 @@ MaybeForm Forms::of_name(tree name) {
   if (!form || form->value.degree() > most_degree || form->value.terms().size() > most_terms ||
       piecewise_symbols(nest_, form->value).size() > most_choices)
     form = as_input(name);
+  if (!form && can_run)
+    form = as_rehearsed(name);
   if (!form && depth_ < most_depth && can_run)
     form = as_element(name);
   depth_--;
@@ -125,6 +127,8 @@ MaybeForm Forms::of_definition(tree name) {
   const bool inside = region_.defines(name);
   if (auto *phi = dyn_cast<gphi *>(definition))
     return inside ? of_phi(phi) : with_unit_stride(phi);
+  if (const Ring *ring = region_.ring_at(name))
+    return of_ring(*ring);
   if (const Cursor *cursor = cursor_of(cursors_, definition)) {
     MaybeForm form = of_cursor(*cursor, definition);
     if (form && is_integer(TREE_TYPE(name)) && TYPE_OVERFLOW_UNDEFINED(TREE_TYPE(name)))

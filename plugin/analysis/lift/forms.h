@@ -4,8 +4,9 @@
 // value is widened or compared, and only then does the form come to need "this does not wrap". A
 // need costs nothing until a bound or an address is built on its form.
 //
-// The class is defined in four files: forms.cc for arithmetic, and forms_counters.cc,
-// forms_choices.cc and forms_memory.cc for what loops, branches and loads give.
+// The class is defined in five files: forms.cc for arithmetic, and forms_counters.cc,
+// forms_choices.cc, forms_memory.cc and forms_prefix.cc for what loops, branches, loads and
+// prefixes give.
 #pragma once
 
 #include "analysis/lift/cursors.h"
@@ -119,6 +120,12 @@ private:
   MaybeForm of_join(gphi *phi, basic_block top, const std::vector<edge> &arriving);
   std::optional<SignTest> choosing_row(tree_code code, tree a, tree b, basic_block block);
   MaybeForm choose(const std::optional<SignTest> &test, MaybeForm chosen, const MaybeForm &other);
+
+  std::optional<Integer> step_in_prefix(gphi *phi) const;
+  // What NAME is in the first iteration of the model, as an input.
+  MaybeForm at_start(tree name);
+  MaybeForm of_ring(const Ring &ring);
+  MaybeForm as_rehearsed(tree name);
 
   MaybeForm array_address(gimple *load);
   MaybeForm as_row(gimple *load);

@@ -39,12 +39,16 @@ MaybeForm Forms::at_exit(MaybeForm form, LoopId loop) const {
 MaybeForm Forms::step(gphi *phi) {
   tree type = TREE_TYPE(gimple_phi_result(phi));
   tree gain = is_integer(type) || POINTER_TYPE_P(type) ? step_of(phi) : NULL_TREE;
+  if (const std::optional<Integer> fixed =
+          !gain && !region_.rings.empty() ? step_in_prefix(phi) : std::nullopt)
+    return Form{reduced(*fixed, TYPE_PRECISION(type)), NULL_TREE, true, {}};
   MaybeForm form =
       gain ? of(gain, loop_preheader_edge(gimple_bb(phi)->loop_father)->src) : std::nullopt;
   if (!form || form->base || nest_.loops_in(form->value))
     return std::nullopt;
   // The guard cannot vouch for what a peeled iteration loaded.
-  if (region_.peeled && std::any_of(form->needs.begin(), form->needs.end(), [&](unsigned id) {
+  if (region_.peeled && gimple_bb(phi) == region_.root->header &&
+      std::any_of(form->needs.begin(), form->needs.end(), [&](unsigned id) {
         return needs_[id].load && invariants_.exposed(needs_[id].load);
       }))
     return std::nullopt;
@@ -60,8 +64,9 @@ MaybeForm Forms::previous_value(gphi *phi) {
   const LoopId id = region_.find(loop->header)->loop;
   const Variable counter = nest_.loops[id].counter;
   tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
+  const bool starts_late = id == first_loop && region_.starts_late();
   MaybeForm form;
-  if (!region_.peeled)
+  if (!starts_late || (region_.peeled && settles(phi)))
     form = of(next, loop->latch);
   else if (trailing_distance(phi).value_or(none) <= region_.peeled)
     form = induction(as_a<gphi *>(SSA_NAME_DEF_STMT(next)));
@@ -69,7 +74,7 @@ MaybeForm Forms::previous_value(gphi *phi) {
     return std::nullopt;
   form->value = form->value.substituted(counter, Polynomial::variable(counter) - Polynomial(1));
   form->exact = false;
-  if (region_.peeled)
+  if (starts_late)
     return form;
   edge entry = loop_preheader_edge(loop);
   const MaybeForm first = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
@@ -87,11 +92,12 @@ MaybeForm Forms::induction(gphi *phi) {
   if (!stride)
     return previous_value(phi);
   edge entry = loop_preheader_edge(loop);
-  MaybeForm form = of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src);
+  MaybeForm form = region_.rings.empty() ? of(PHI_ARG_DEF_FROM_EDGE(phi, entry), entry->src)
+                                         : at_start(gimple_phi_result(phi));
   if (!form)
     return std::nullopt;
   const Polynomial passed = Polynomial::variable(nest_.loops[id].counter) - first_of(id) +
-                            Polynomial(long{region_.peeled});
+                            Polynomial(id == first_loop ? long{region_.peeled} : 0);
   form->value = reduced(form->value + stride->value * passed,
                         TYPE_PRECISION(TREE_TYPE(gimple_phi_result(phi))));
   form->exact = false;

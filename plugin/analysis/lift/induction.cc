@@ -37,6 +37,13 @@ tree step_of(gphi *phi) {
              : NULL_TREE;
 }
 
+bool settles(const gphi *phi) {
+  class loop *loop = gimple_bb(phi)->loop_father;
+  tree name = gimple_phi_result(phi);
+  return POINTER_TYPE_P(TREE_TYPE(name)) && is_readable(name) &&
+         expr_invariant_in_loop_p(loop, PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)));
+}
+
 std::optional<unsigned> trailing_distance(gphi *phi) {
   constexpr unsigned farthest = 4;
   class loop *loop = gimple_bb(phi)->loop_father;

@@ -3,6 +3,7 @@
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/bounds.h"
 #include "analysis/lift/induction.h"
+#include "analysis/lift/rehearsal.h"
 #include "analysis/lift/screen.h"
 #include "analysis/lift/sequels.h"
 #include "analysis/lift/statements.h"
@@ -14,19 +15,16 @@ namespace cleave {
 namespace {
 
 unsigned iterations_to_peel(const Region &region) {
-  if (region.root->inner || region.checks || region.rotated || !can_duplicate_loop_p(region.root))
+  if (region.checks || region.rotated || region.is_prefix || !region.sequels.empty() ||
+      !can_duplicate_loop_p(region.root))
     return 0;
   unsigned count = 0;
   for (gphi_iterator it = gsi_start_phis(region.root->header); !gsi_end_p(it); gsi_next(&it))
-    count = std::max(count, trailing_distance(it.phi()).value_or(0));
+    if (settles(it.phi()))
+      count = std::max(count, 1U);
+    else if (!region.root->inner)
+      count = std::max(count, trailing_distance(it.phi()).value_or(0));
   return count;
-}
-
-// Divisors are constants, so where GCC optimizes for speed the high half of a product will do.
-bool has_division(tree word) {
-  return target_supports_op_p(word, TRUNC_DIV_EXPR, optab_default) ||
-         (optimize_function_for_speed_p(cfun) &&
-          target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default));
 }
 
 Arithmetic inline_arithmetic() {
@@ -36,12 +34,16 @@ Arithmetic inline_arithmetic() {
   tree word = build_nonstandard_integer_type(word_bits, 1);
   Arithmetic arithmetic;
   arithmetic.multiplies = target_supports_op_p(word, MULT_EXPR, optab_default);
-  // A product of two words is made of the high and low halves of products of one.
-  arithmetic.bits =
-      target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default) ? wide : word_bits;
+  // A product of two words is made of the high and low halves of products of one. Where GCC
+  // optimizes for speed, the high half also does for a division by a constant.
+  const bool has_high_half = target_supports_op_p(word, MULT_HIGHPART_EXPR, optab_default);
+  arithmetic.bits = has_high_half ? wide : word_bits;
+  // x86-64 divides only together with taking the remainder, which a plugin cannot ask about.
   arithmetic.divides_by_variable =
       BITS_PER_WORD >= wide || target_supports_op_p(word, TRUNC_DIV_EXPR, optab_default);
-  arithmetic.division_bits = has_division(word) ? word_bits : 0;
+  const bool divides =
+      arithmetic.divides_by_variable || (has_high_half && optimize_function_for_speed_p(cfun));
+  arithmetic.division_bits = divides ? word_bits : 0;
   return arithmetic;
 }
 
@@ -51,6 +53,9 @@ MaybeRefusal find_region(Region &region, const LiftOptions &options) {
   if (!stores)
     return stores.refusal();
   region.stores = std::move(*stores);
+  region.is_prefix = options.prefix;
+  if (options.prefix && options.may_copy && can_duplicate_loop_p(region.root))
+    region.rings = rings_of(region.root);
   if (MaybeRefusal refusal = walk_region(region, options.remove_checks))
     return refusal;
   if (MaybeRefusal refusal = screen_undefined_values(region))
@@ -96,6 +101,12 @@ MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
   lifted.scans = symbols.scans();
   lifted.names_from_between = names_from_between(region);
   lifted.peeled = region.peeled;
+  lifted.prefix_count = assumed->prefix_count;
+  if (region.is_rehearsed()) {
+    lifted.rehearsal = {*slice_for(region, invariants, symbols.watched_values()),
+                        symbols.watched()};
+    nest.rehearsed = lifted.rehearsal.slice.size();
+  }
   lifted.cursors = cursors.size();
   return std::nullopt;
 }

@@ -21,6 +21,7 @@ struct LiftOptions {
   bool may_copy = true; // The original's blocks may be copied, as to peel its first iterations.
   // Leave out of the model the checks that depend on data. It then serves only to make a guard.
   bool keep_data_checks = false;
+  bool prefix = false; // Lift only a prefix of the outermost loop: see prefix.h.
 };
 
 // Fills in LIFTED, which knows its outermost loop.

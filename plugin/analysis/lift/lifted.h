@@ -31,6 +31,19 @@ struct Scan {
   Variable least = 0, greatest = 0;
 };
 
+// A value of the root's own blocks whose extremes a rehearsal finds. For a pointer, those are of
+// its distance from `origin`.
+struct Watched {
+  tree value = NULL_TREE, origin = NULL_TREE;
+  Variable element = 0, least = 0, greatest = 0;
+};
+
+// See rehearsal.h.
+struct Rehearsal {
+  std::set<gimple *> slice;
+  std::vector<Watched> watched;
+};
+
 // A run-time integer: `value`, which is an address if it is a pointer or a declaration, less the
 // address `minus` if that is not null.
 struct Input {
@@ -56,6 +69,8 @@ struct Lifted {
   std::vector<tree> objects;
   std::map<Variable, Input> inputs;
   std::vector<Scan> scans;
+  std::optional<Variable> prefix_count; // The iterations of the root, if the model is a prefix.
+  Rehearsal rehearsal;
   std::vector<edge> branches;           // By GuardTerm::subject: the edge that must be taken.
   std::vector<Event> removed_checks;    // All of the region's, unless some are kept.
   std::vector<tree> names_from_between; // See sequels.h.

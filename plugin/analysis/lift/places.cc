@@ -1,6 +1,7 @@
 #include "analysis/lift/places.h"
 
 #include "analysis/lift/region.h"
+#include "gcc/blocks.h"
 #include "gcc/remarks.h"
 
 namespace cleave {
@@ -43,12 +44,25 @@ bool is_in(location_t location, const char *file) {
   return own && file && strcmp(own, file) == 0;
 }
 
+// GCC moves the test at the top of a loop to its end, so a `break` may come first in the code.
+location_t first_exit_in_source(class loop *loop, location_t one) {
+  for (edge exit : get_loop_exit_edges(loop))
+    if (const gcond *test = test_ending(exit->src);
+        test && !fails(exit) && gimple_block(test) &&
+        is_in(gimple_location(test), LOCATION_FILE(one)) &&
+        inlined_body(gimple_block(test)) == inlined_body(LOCATION_BLOCK(one)) &&
+        gimple_lineno(test) < LOCATION_LINE(one))
+      one = gimple_location(test);
+  return one;
+}
+
 } // namespace
 
 location_t loop_place(class loop *loop) {
   const gcond *test = counting_test(loop);
-  location_t place = test && gimple_has_location(test) ? gimple_location(test)
-                                                       : find_loop_location(loop).get_location_t();
+  location_t place = test && gimple_has_location(test)
+                         ? first_exit_in_source(loop, gimple_location(test))
+                         : find_loop_location(loop).get_location_t();
   for (tree body = inlined_body(LOCATION_BLOCK(place)); body && !is_written_in(loop, body);
        body = caller_of(body))
     place = call_of(body);

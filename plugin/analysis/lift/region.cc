@@ -13,6 +13,12 @@ bool Region::contains(const_basic_block block) const {
          (flow_bb_inside_loop_p(root, block) || std::any_of(sequels.begin(), sequels.end(), holds));
 }
 
+const Ring *Region::ring_at(const_tree name) const {
+  const auto found =
+      std::find_if(rings.begin(), rings.end(), [&](const Ring &it) { return it.name == name; });
+  return found == rings.end() ? nullptr : &*found;
+}
+
 LoopId Region::last_root() const {
   LoopId last = first_loop;
   for (const LoopId id : IdRange<LoopId>(loops.size()))

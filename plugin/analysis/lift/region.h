@@ -9,6 +9,7 @@
 #include "gcc/gcc.h"
 
 #include "analysis/lift/places.h"
+#include "analysis/lift/rings.h"
 #include "gcc/blocks.h"
 #include "model/nest.h"
 #include "model/result.h"
@@ -96,7 +97,17 @@ struct Region {
   // std::vector::size. It is read as `if (test) do body; while (test);`, with the first test in the
   // guard and the second on the values that the latch hands on.
   bool rotated = false;
+  // The model holds only a prefix of the root's iterations: see prefix.h.
+  bool is_prefix = false;
+  std::vector<edge> stops; // The edges that are taken throughout the prefix.
+  std::vector<Ring> rings;
 
+  bool is_rehearsed() const { return is_prefix && root->inner; }
+  // Whether the model may begin after the root has, so that the root's PHIs do not start from
+  // their arguments.
+  bool starts_late() const { return peeled || !rings.empty(); }
+  // The ring whose position NAME is, or null.
+  const Ring *ring_at(const_tree name) const;
   bool contains(const_basic_block block) const;
   // The outermost loop whose exit ends the region.
   LoopId last_root() const;

@@ -141,6 +141,13 @@ bool is_in_named_address_space(tree reference) {
           !ADDR_SPACE_GENERIC_P(TYPE_ADDR_SPACE(TREE_TYPE(TREE_TYPE(TREE_OPERAND(base, 0))))));
 }
 
+// GCC 12's dependence analysis crashes on such an access. A check in its loop keeps that analysis
+// away, and a new version would have none.
+bool has_scalable_offset(tree reference) {
+  tree base = get_base_address(reference);
+  return TREE_CODE(base) == MEM_REF && TREE_CODE(TREE_OPERAND(base, 1)) != INTEGER_CST;
+}
+
 MaybeRefusal screen_statement(gimple *stmt) {
   if (gimple_code(stmt) == GIMPLE_ASM)
     return Refusal{"volatile-or-asm", "the asm statement" + at_line(stmt) + " must keep its order"};
@@ -162,6 +169,9 @@ MaybeRefusal screen_statement(gimple *stmt) {
                    "a value" + at_line(stmt) + " is live across setjmp or a computed goto"};
   if (is_access(stmt) && is_in_named_address_space(reference_of(stmt)))
     return Refusal{"address-space", "the access" + at_line(stmt) + " is to a named address space"};
+  if (is_access(stmt) && has_scalable_offset(reference_of(stmt)))
+    return Refusal{"scalable-offset",
+                   "the access" + at_line(stmt) + " depends on the length of the target's vectors"};
   if (may_flush_subnormals(stmt))
     return Refusal{"flushes-subnormals",
                    "a vector would flush subnormal numbers in the operation" + at_line(stmt)};

@@ -3,6 +3,7 @@
 #include "analysis/lift/accesses.h"
 #include "analysis/lift/predicates.h"
 #include "analysis/lift/sequels.h"
+#include "analysis/lift/windows.h"
 #include "gcc/work.h"
 #include "gcc/remarks.h"
 
@@ -149,6 +150,14 @@ private:
       draft_.add(Kind::Output, {none, static_cast<long>(region_.blocks.size()), 0}, TREE_TYPE(name),
                  {last}, source);
     };
+    // After a prefix, it is the loop itself that goes on.
+    if (region_.is_prefix) {
+      for (gphi_iterator it = gsi_start_phis(region_.root->header); !gsi_end_p(it); gsi_next(&it))
+        if (tree name = gimple_phi_result(it.phi()); !virtual_operand_p(name))
+          hand_on(name, value_after(PHI_ARG_DEF_FROM_EDGE(it.phi(), loop_latch_edge(region_.root)),
+                                    root));
+      return std::nullopt;
+    }
     for (gphi_iterator it = gsi_start_phis(exit->dest); !gsi_end_p(it); gsi_next(&it)) {
       tree name = PHI_ARG_DEF_FROM_EDGE(it.phi(), exit);
       if (SSA_NAME_OCCURS_IN_ABNORMAL_PHI(gimple_phi_result(it.phi())))
@@ -180,6 +189,14 @@ private:
     const Place place = draft_.place_in(gimple_bb(stmt), indices_[stmt]);
     if (const Cursor *cursor = cursor_of(cursors_, stmt))
       return index(forms_.of_cursor(*cursor, stmt), place, TREE_TYPE(name));
+    if (region_.ring_at(name))
+      if (const StatementId id = index(forms_.of(name, gimple_bb(stmt)), place, TREE_TYPE(name));
+          id != none)
+        return id;
+    if (const StatementId id = lift_window(name, place, region_, symbols_, forms_, conditions_,
+                                           draft_, [this](tree it) { return value(it); });
+        id != none)
+      return id;
     // The guard has shown that it does not overflow.
     if (is_sanitizer_check(stmt))
       return wrapping(checked_code(stmt), place, stmt);
@@ -472,7 +489,7 @@ private:
     class loop *loop = region_.loops[id].loop;
     const StatementId next = value(variable.next);
     std::vector<StatementId> initial;
-    if (variable.phi && region_.peeled) {
+    if (variable.phi && id == first_loop && region_.starts_late()) {
       Source source;
       source.starts = variable.phi;
       initial = {

@@ -59,29 +59,97 @@ Variable Symbols::piecewise(const Polynomial &row, const Polynomial &chosen,
   return add(symbol);
 }
 
-Variable Symbols::quotient(const Polynomial &dividend, const Polynomial &divisor) {
-  Symbol symbol = symbol_in(ssizetype, "quotient" + std::to_string(nest_.symbols.size()));
-  symbol.origin = Symbol::Origin::Quotient;
-  symbol.operands = {dividend, divisor};
+Variable Symbols::add_computed(const std::string &name, Symbol::Origin origin,
+                               std::vector<Polynomial> operands) {
+  Symbol symbol = symbol_in(ssizetype, name + std::to_string(nest_.symbols.size()));
+  symbol.origin = origin;
+  symbol.operands = std::move(operands);
   return add(symbol);
 }
 
+std::optional<Polynomial> Symbols::divide(const Polynomial &dividend, const Polynomial &divisor) {
+  if (!divisor.is_constant()) {
+    if (nest_.loops_in(dividend) || nest_.loops_in(divisor))
+      return std::nullopt;
+    return Polynomial::variable(
+        add_computed("quotient", Symbol::Origin::Quotient, {dividend, divisor}));
+  }
+  const Integer by = divisor.constant();
+  Polynomial whole;
+  Polynomial rest;
+  for (const auto &[monomial, coefficient] : dividend.terms())
+    if (floor_mod(coefficient, by) == 0)
+      whole += Polynomial::term(monomial, floor_div(coefficient, by));
+    else
+      rest += Polynomial::term(monomial, coefficient);
+  if (nest_.loops_in(rest))
+    return std::nullopt;
+  return whole +
+         (rest.is_constant() ? Polynomial(floor_div(rest.constant(), by)) : floor(rest, by));
+}
+
+Variable Symbols::least(const std::vector<Polynomial> &values) {
+  const Variable made = add_computed("count", Symbol::Origin::Least, values);
+  for (const Polynomial &value : values)
+    add_fact(value - Polynomial::variable(made));
+  return made;
+}
+
+Polynomial Symbols::stray_bits(const Polynomial &mask) {
+  if (mask.is_constant()) {
+    const Integer size = mask.constant() + 1;
+    return gcd(size, Integer::power_of_two(64)) == size ? 0 : 1;
+  }
+  const Variable made = add_computed("stray", Symbol::Origin::StrayBits, {mask});
+  nest_.symbols[made].least = 0;
+  nest_.symbols[made].most = 1;
+  return Polynomial::variable(made);
+}
+
+// A loop that goes on for longer may never end, and is left to the original from there on.
+Variable Symbols::rehearsed_count() {
+  constexpr unsigned longest_bits = 24;
+  const Variable made = add_computed("count", Symbol::Origin::Rehearsal, {});
+  nest_.symbols[made].least = 0;
+  nest_.symbols[made].most = Integer::power_of_two(std::min(longest_bits, nest_.address_bits - 4));
+  return made;
+}
+
+Variable Symbols::add_element(tree type, const std::string &name, Symbol::Origin origin,
+                              LoopId loop) {
+  Symbol element = symbol_in(type, name);
+  element.kind = Symbol::Kind::Element;
+  element.varies = only(loop);
+  for (const char *which : {"least(", "greatest("}) {
+    Symbol extreme = symbol_in(type, which + name + ")");
+    extreme.origin = origin;
+    element.operands.push_back(Polynomial::variable(add(extreme)));
+  }
+  return add(element);
+}
+
 Variable Symbols::element(Scan scan, LoopId loop) {
-  tree type = TREE_TYPE(scan.value);
-  const std::string name = tree_text(scan.value);
-  const auto extreme = [&](const std::string &which) {
-    Symbol symbol = symbol_in(type, which + "(" + name + ")");
-    symbol.origin = Symbol::Origin::Scan;
-    return add(symbol);
-  };
-  scan.least = extreme("least");
-  scan.greatest = extreme("greatest");
-  Symbol symbol = symbol_in(type, name);
-  symbol.kind = Symbol::Kind::Element;
-  symbol.operands = {Polynomial::variable(scan.least), Polynomial::variable(scan.greatest)};
-  symbol.varies = only(loop);
+  const Variable made =
+      add_element(TREE_TYPE(scan.value), tree_text(scan.value), Symbol::Origin::Scan, loop);
+  scan.least = made - 2;
+  scan.greatest = made - 1;
   scans_.push_back(std::move(scan));
-  return add(symbol);
+  return made;
+}
+
+Variable Symbols::watch(tree value, tree origin) {
+  const Variable made = add_element(origin ? ssizetype : TREE_TYPE(value), tree_text(value),
+                                    Symbol::Origin::Rehearsal, first_loop);
+  watched_.push_back({value, origin, made, made - 2, made - 1});
+  return made;
+}
+
+std::vector<tree> Symbols::watched_values() const {
+  std::vector<tree> values;
+  values.reserve(watched_.size());
+  for (const Watched &it : watched_)
+    values.push_back(it.value);
+  return values;
 }
 
 void Symbols::add_fact(const Polynomial &value) {

@@ -15,12 +15,19 @@ public:
 
   Variable input(const Input &value, tree type);
   Variable piecewise(const Polynomial &row, const Polynomial &chosen, const Polynomial &other);
-  Variable quotient(const Polynomial &dividend, const Polynomial &divisor);
+  // floor(DIVIDEND / DIVISOR), if what varies in it is a multiple.
+  std::optional<Polynomial> divide(const Polynomial &dividend, const Polynomial &divisor);
+  // Inputs of the origins with these names.
+  Variable least(const std::vector<Polynomial> &values);
+  Polynomial stray_bits(const Polynomial &mask);
+  Variable rehearsed_count();
   Polynomial floor(const Polynomial &dividend, const Integer &divisor) {
     return Polynomial::variable(nest_.derive(dividend, divisor));
   }
   // The Element for SCAN's value, which changes in LOOP.
   Variable element(Scan scan, LoopId loop);
+  // The Element for VALUE, which a rehearsal is to watch.
+  Variable watch(tree value, tree origin);
   // Records that VALUE, over inputs, is never negative.
   void add_fact(const Polynomial &value);
 
@@ -38,15 +45,22 @@ public:
   const std::vector<tree> &objects() const { return objects_; }
   const std::map<Variable, Input> &inputs() const { return inputs_; }
   const std::vector<Scan> &scans() const { return scans_; }
+  const std::vector<Watched> &watched() const { return watched_; }
+  std::vector<tree> watched_values() const;
 
 private:
   Variable add(Symbol symbol);
+  Variable add_computed(const std::string &name, Symbol::Origin origin,
+                        std::vector<Polynomial> operands);
+  // An Element, after its two extremes.
+  Variable add_element(tree type, const std::string &name, Symbol::Origin origin, LoopId loop);
 
   const Region &region_;
   Nest &nest_;
   std::vector<tree> objects_;
   std::map<Variable, Input> inputs_;
   std::vector<Scan> scans_;
+  std::vector<Watched> watched_;
   std::vector<Integer> residues_; // By table: the bytes of its pointers, modulo its step.
 };
 

@@ -42,7 +42,7 @@ public:
     const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
     region_.loops.push_back({loop, parent, *exit, entry});
     region_.events.push_back({Event::Kind::Enter, id, nullptr});
-    if (loop == region_.root && !loop->inner && region_.sequels.empty())
+    if (loop == region_.root && !loop->inner && region_.sequels.empty() && !region_.is_prefix)
       region_.rotated = tests_first(loop, *exit) && can_replay(test_ending(loop->header));
     const unsigned checks_before = region_.checks;
     const std::size_t first_event = region_.events.size();
@@ -153,7 +153,9 @@ private:
       const gcond *test = test_ending(exit->src);
       if (!test)
         return irregular();
-      if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
+      if (region_.is_prefix && loop == region_.root && !fails(exit)) {
+        regular = exit;
+      } else if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
         if (!remove_checks_ && !is_assumption(exit->dest))
           return Refusal{"checks-kept", "the check" + at_line(test) + " can end it early"};
       } else if (regular || exit->src->loop_father != loop ||
@@ -277,12 +279,27 @@ private:
     }
   }
 
+  // Whether the other way out of TAKEN's block ends a prefix.
+  bool passes_stop(edge taken) const {
+    edge other = other_edge(taken);
+    return region_.is_prefix && taken->src->loop_father == region_.root &&
+           (loop_exit_edge_p(region_.root, other)
+                ? !is_assumption(other->dest)
+                : std::any_of(region_.rings.begin(), region_.rings.end(),
+                              [&](const Ring &it) { return it.kept == taken; }));
+  }
+
   // The edge out of BLOCK that is promised, or that the guard will show, to be always taken, if
   // any.
   edge assume(basic_block block, LoopId loop) {
     const gcond *test = test_ending(block);
     tree left = gimple_cond_lhs(test);
     tree right = gimple_cond_rhs(test);
+    for (edge taken : block->succs)
+      if (passes_stop(taken)) {
+        certain_ = false;
+        return region_.stops.emplace_back(taken);
+      }
     for (edge taken : block->succs) {
       edge other = other_edge(taken);
       const bool check = loop_exit_edge_p(block->loop_father, other)
@@ -302,6 +319,9 @@ private:
                         invariants_.known_at_first(right));
       certain_ &= replayed && !may_be_stale(test);
       region_.checks += check;
+      // A rehearsal may come before the guard's own test.
+      if (region_.is_prefix && loop == first_loop)
+        region_.stops.push_back(taken);
       region_.events.push_back({invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken,
                                 replayed, nullptr, none, check});
       return taken;

@@ -193,6 +193,16 @@ Piece Assumptions::at_corner(const Polynomial &value, const Where &where) const 
   return corner;
 }
 
+LoopId Assumptions::short_loop() {
+  for (const LoopId id : nest_.loop_ids())
+    if (const Loop &loop = nest_.loops[id];
+        !(loop.upper - loop.lower).is_constant() && !loop.is_part &&
+        (!loop.most_trips || loop.most_trips > few) &&
+        proves(nest_.expand(loop.lower - loop.upper + Affine(few - 1)), Where{loop.parent, 0, {}}))
+      return id;
+  return none;
+}
+
 void Assumptions::publish() {
   // Rows that only rule out wrapping tell the dependence tests nothing.
   const Integer modest = Integer::power_of_two(24);

@@ -68,6 +68,10 @@ public:
   // nonnegative if that corner belongs to WHERE.
   Piece at_corner(const Polynomial &value, const Where &where) const;
 
+  // A loop that the source does not keep within `few` iterations, but the assumptions do; or none.
+  static constexpr unsigned few = 2;
+  LoopId short_loop();
+
   // Runs ATTEMPT, and forgets what it required unless it returns true.
   template <typename Attempt> bool tentatively(Attempt attempt) {
     const std::size_t count = terms_.size();

@@ -18,9 +18,11 @@ bool is_inline(const Nest &nest, const Polynomial &value) {
            const Symbol &symbol = nest.symbols[variable];
            if (symbol.origin == Symbol::Origin::Quotient && !nest.arithmetic.divides_by_variable)
              return false;
-           return symbol.kind != Symbol::Kind::Derived ||
-                  ((nest.arithmetic.division_bits || !needs_division(symbol)) &&
-                   is_inline(nest, symbol.dividend));
+           if (symbol.kind == Symbol::Kind::Derived)
+             return (nest.arithmetic.division_bits || !needs_division(symbol)) &&
+                    is_inline(nest, symbol.dividend);
+           return std::all_of(symbol.operands.begin(), symbol.operands.end(),
+                              [&](const Polynomial &it) { return is_inline(nest, it); });
          });
 }
 
@@ -161,13 +163,26 @@ std::vector<Polynomial> table_ranges_in(const Nest &nest, const GuardTerm &term)
   return values;
 }
 
+bool has_input_from(const Nest &nest, const GuardTerm &term, Symbol::Origin origin) {
+  for (const Polynomial &value : values_in(term))
+    for (const Variable variable : value.variables())
+      if (nest.symbols[variable].origin == origin)
+        return true;
+  return false;
+}
+
 // A term that loops over an array comes last: it costs most, and the original reads all of that
-// array only if the loops' bounds are right and no check ends them.
+// array only if the loops' bounds are right and no check ends them. Just before those come the
+// terms that need the length of a prefix.
 std::vector<GuardTerm> in_safe_order(const Nest &nest, std::vector<GuardTerm> terms) {
   const auto rest = std::stable_partition(terms.begin(), terms.end(),
                                           [](const GuardTerm &term) { return term.goes_first; });
-  std::stable_partition(rest, terms.end(), [&](const GuardTerm &term) {
+  const auto scans = std::stable_partition(rest, terms.end(), [&](const GuardTerm &term) {
     return table_ranges_in(nest, term).empty() && !scans_values(nest, term);
+  });
+  std::stable_partition(rest, scans, [&](const GuardTerm &term) {
+    return !has_input_from(nest, term, Symbol::Origin::Least) &&
+           !has_input_from(nest, term, Symbol::Origin::Rehearsal);
   });
   return terms;
 }
@@ -187,11 +202,7 @@ std::vector<Polynomial> quotients_in_statements(const Nest &nest) {
 } // namespace
 
 bool scans_values(const Nest &nest, const GuardTerm &term) {
-  for (const Polynomial &value : values_in(term))
-    for (const Variable variable : value.variables())
-      if (nest.symbols[variable].origin == Symbol::Origin::Scan)
-        return true;
-  return false;
+  return has_input_from(nest, term, Symbol::Origin::Scan);
 }
 
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,

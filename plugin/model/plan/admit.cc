@@ -51,8 +51,13 @@ std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &l
 
 } // namespace
 
+double rehearsal_cycles(const Nest &nest, const Sizes &sizes) {
+  return tuning::rehearsed_cycles * nest.rehearsed * sizes.trips[first_loop];
+}
+
 double Admission::speed_up(const Sizes &sizes) const {
-  return stock_.estimate->cycles(sizes) / (plan_.estimate->cycles(sizes) + guard_cycles_);
+  return stock_.estimate->cycles(sizes) /
+         (plan_.estimate->cycles(sizes) + guard_cycles_ + rehearsal_cycles(context_.nest(), sizes));
 }
 
 // The guard tests the longest run of a loop, and the average run of a triangle is half that.

@@ -11,6 +11,9 @@ struct Volume {
   unsigned long limit = 0;
 };
 
+// What the guard's rehearsal of the outermost loop takes, if it has one.
+double rehearsal_cycles(const Nest &nest, const Sizes &sizes);
+
 class Admission {
 public:
   // GUARD_CYCLES are added to those of PLAN.

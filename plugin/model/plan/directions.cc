@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/schedule/order.h"
+
 namespace cleave {
 namespace {
 
@@ -18,7 +20,7 @@ bool is_broken(const Context &context, const Layout &layout, const Dependence &d
       return true;
     if (!(dependence.less & only(node.dim)))
       continue;
-    const long width = node.kind == Node::Kind::Strip ? node.width : node.grouping.width();
+    const long width = ordered_from(context.nest(), layout, id, a, b);
     if (context.distance(dependence, node.dim).value_or(1) >= width)
       return false;
     is_later_copy |= node.grouping.mode == Grouping::Mode::Unrolled;

@@ -190,7 +190,10 @@ Candidate turned(Search &search, Sketch sketch, NodeId loop, unsigned lanes) {
 Candidate jam_alone(Search &search, const Sketch &sketch, NodeId loop) {
   Candidate best =
       widen(search, sketch, loop, {Mode::Lanes, 0, 1, Remainder::Overlap}, {2, 3, 4, 6, 8});
-  search.offer(best, widen(search, sketch, loop, {Mode::Unrolled}, {2, 4, 8}));
+  // Of a few passes, too many would be left over from a wide group.
+  const bool is_short = search.nest().loops[origin_of(sketch.layout->node(loop).dim)].is_cascade;
+  search.offer(best, is_short ? widen(search, sketch, loop, {Mode::Unrolled}, {2, 3})
+                              : widen(search, sketch, loop, {Mode::Unrolled}, {2, 4, 8}));
   return best;
 }
 

@@ -57,7 +57,13 @@ void try_distribution(Search &search, Candidate &best, const Candidate &start, N
     return;
   const Sketch sketch =
       with_strips_if_needed(search.nest(), start.sketch, loop, parts, tuning::interchanged_strip);
-  search.offer(best, improve_all(search, search.price(sketch), Span::of(layout, loop), false));
+  Candidate made = improve_all(search, search.price(sketch), Span::of(layout, loop), false);
+  // Only a part that has been interchanged needs long strips.
+  if (made && made.stack_bytes > tuning::modest_stack &&
+      made.layout().node(loop).kind == Node::Kind::Strip)
+    search.offer(made, search.price(made.sketch.then(search.nest(),
+                                                     {loop, edit::Strip{tuning::short_strip}})));
+  search.offer(best, std::move(made));
 }
 
 Candidate improve_loop(Search &search, const Candidate &start, NodeId loop, bool may_distribute) {
@@ -89,7 +95,10 @@ Candidate improve_loop(Search &search, const Candidate &start, NodeId loop, bool
 } // namespace
 
 Candidate sunk(Search &search, const Sketch &sketch, NodeId loop, unsigned spared) {
-  const unsigned width = spared ? tuning::tile_height : tuning::interchanged_strip;
+  const bool is_short = search.nest().loops[origin_of(sketch.layout->node(loop).dim)].is_cascade;
+  const unsigned width = spared     ? tuning::tile_height
+                         : is_short ? tuning::narrowest_strip
+                                    : tuning::interchanged_strip;
   return search.price(
       with_strips_if_needed(search.nest(), sketch, loop, edit::Sink{spared}, width));
 }
@@ -117,10 +126,10 @@ edit::Distribute outer_parts(const Context &context, const Layout &layout, NodeI
   return made;
 }
 
-Candidate improve(Search &search, Candidate start) {
+Candidate improve(Search &search, Candidate start, NodeId within) {
   if (!start)
     return start;
-  const Span all = Span::inside(start.layout(), root_node);
+  const Span all = Span::inside(start.layout(), within);
   return improve_all(search, std::move(start), all, true);
 }
 

@@ -9,8 +9,8 @@
 
 namespace cleave {
 
-// The best that can be made of START, whose loops are all serial.
-Candidate improve(Search &search, Candidate start);
+// The best that can be made of START, whose loops are all serial, by edits inside the node WITHIN.
+Candidate improve(Search &search, Candidate start, NodeId within = root_node);
 
 // SKETCH with LOOP moved to above its SPARED innermost levels, in strips if values must wait for
 // it.

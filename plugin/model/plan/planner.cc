@@ -75,7 +75,7 @@ private:
                                         " without running it"};
     log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
         " cycles\nCandidates:\n");
-    starts_ = other_starts(context_, source_);
+    starts_ = other_starts(context_, source_, options_.worthwhile);
     if (options_.must_fuse && std::none_of(starts_.begin(), starts_.end(), [&](const Start &it) {
           return fuses_outermost(it.sketch);
         }))
@@ -107,7 +107,7 @@ private:
     for (const Start &start : starts_) {
       terms.effort = tuning::most_steps_priced / 2;
       Search other(start.context, terms);
-      Candidate rival = improve(other, other.price(start.sketch));
+      Candidate rival = improve(other, other.price(start.sketch), start.within);
       if (options_.force && rival)
         return rival;
       other.offer(best, std::move(rival));
@@ -120,7 +120,8 @@ private:
            std::max(1.0, tuning::guard_issue_width / machine_.issue_width);
   }
   double speed_up(double cycles, std::size_t scenario = 0) const {
-    return terms_.stock_cycles[scenario] / (cycles + guard_cycles());
+    return terms_.stock_cycles[scenario] /
+           (cycles + guard_cycles() + rehearsal_cycles(nest_, terms_.scenarios[scenario].sizes));
   }
   // The number of the scenario of KIND, or none.
   unsigned scenario(Scenario::Kind kind) const {
@@ -159,8 +160,8 @@ private:
         changes.size() == 1 ? std::get_if<edit::Group>(&changes[0].edit.action) : nullptr;
     const bool only_delegates = group && group->grouping.mode == Grouping::Mode::Delegated;
     // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough.
-    const bool hoists_guard =
-        nest_.loops.size() == 2 && !changes.empty() && !options_.force && is_plain_chain();
+    const bool hoists_guard = nest_.loops.size() == 2 && !changes.empty() && !options_.force &&
+                              !nest_.rehearsed && is_plain_chain();
     return (is_outer_change(candidate) || hoists_guard) &&
            !(only_delegates && stock_.uses<edit::Group>());
   }

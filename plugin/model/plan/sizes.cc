@@ -24,6 +24,8 @@ double expected_trips(const Nest &nest, const Loop &loop, const std::vector<doub
       is_sized_at_run_time = true;
   if (is_sized_at_run_time)
     trips = is_triangular(nest, loop) ? unknown / 2 : unknown;
+  if (loop.is_cascade)
+    trips = std::min(trips, tuning::cascade_trips);
   if (loop.likely_trips > 0)
     trips = std::min(trips, loop.likely_trips);
   return std::max(trips, 1.0);

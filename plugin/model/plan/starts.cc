@@ -16,8 +16,9 @@ public:
       : context_(context), nest_(context.nest()), source_(source),
         limit_({tuning::most_solver_steps, tuning::most_solver_steps}) {}
 
-  std::vector<Start> run() {
-    add_split();
+  std::vector<Start> run(bool is_last_chance) {
+    if (nest_.loops.size() == 1 || is_last_chance)
+      add_split();
     add(skewed());
     add(fused());
     if (Sketch sketch = with_triangles_cut(); !sketch.changes.empty())
@@ -33,17 +34,19 @@ private:
       starts_.push_back({sketch, std::move(*context)});
   }
 
-  // Cuts the range of a single loop where two accesses cross, or around the one iteration in which
-  // they meet.
+  // Cuts the range of the only innermost loop where two accesses cross, or around the one iteration
+  // in which they meet.
   void add_split() {
     const Dependences &all = context_.dependences(*source_.layout, root_node);
-    const auto found = std::find_if(all.begin(), all.end(),
-                                    [](const Dependence &it) { return it.split && it.carried(); });
-    if (nest_.loops.size() != 1 || found == all.end())
+    const LoopId inner(nest_.loops.size() - 1);
+    const auto found = std::find_if(all.begin(), all.end(), [&](const Dependence &it) {
+      return it.split && it.split->level == inner && it.less == only(inner);
+    });
+    if (nest_.loops[inner].depth != inner || found == all.end())
       return;
     const bool peels = found->split->kind == SplitPoint::Kind::Peel;
     const Affine ahead =
-        found->split->at - Affine::variable(nest_.loops[first_loop].counter, peels ? 1 : 2);
+        found->split->at - Affine::variable(nest_.loops[inner].counter, peels ? 1 : 2);
     const Affine first = peels ? ahead - Affine(1) : ahead;
 
     std::vector<Dependences> pieces{find_dependences(nest_, {first}, limit_)};
@@ -54,7 +57,8 @@ private:
     }
     pieces.push_back(find_dependences(nest_, {-ahead - Affine(1)}, limit_));
     if (!limit_.reached())
-      starts_.push_back({sketch, Context(nest_, std::move(pieces), context_.machine())});
+      starts_.push_back({sketch, Context(nest_, std::move(pieces), context_.machine()),
+                         source_.layout->site(last_loop(source_)).parent});
   }
 
   static NodeId last_loop(const Sketch &sketch) {
@@ -161,8 +165,8 @@ bool is_verified(const Nest &nest, const Sketch &sketch) {
   return storage && !verify(nest, *sketch.layout, *storage, limit);
 }
 
-std::vector<Start> other_starts(const Context &context, const Sketch &source) {
-  return Starts(context, source).run();
+std::vector<Start> other_starts(const Context &context, const Sketch &source, bool is_last_chance) {
+  return Starts(context, source).run(is_last_chance);
 }
 
 } // namespace cleave

@@ -14,6 +14,8 @@ constexpr double large_trips_alone = 4e6; // Its data fit no cache.
 constexpr double large_trips = 1500;
 constexpr double microcontroller_trips = 32;
 constexpr double window_trips = 32; // The most for the taps of a filter.
+constexpr double cascade_trips =
+    5; // Passes over one block, of which each reads the last's results.
 // The share of its chances that a rarely true condition takes.
 // One around a loop is taken at its worst, since the loop may be short.
 constexpr double rare_density = 0.03, rare_gate_density = 1e-5;
@@ -67,6 +69,7 @@ constexpr unsigned long most_solver_steps = 20000; // For the dependences of fus
 // ---- Widths of strips, in iterations.
 constexpr unsigned distributed_strip = 256; // Its data stay in the first-level cache between loops.
 constexpr unsigned interchanged_strip = 2048; // Prefetching rewards long runs along a row.
+constexpr unsigned short_strip = 96;          // A multiple of every jam, with little to buffer.
 constexpr unsigned tile_height = 8;           // Iterations that share what they load.
 constexpr unsigned triangle_strip = 16; // Enough sums to hide an addition, and a short diagonal.
 constexpr unsigned panel_depth = 160;   // At most; it stays in the first-level cache.
@@ -96,6 +99,7 @@ constexpr double loop_cycles = 5, delegated_loop_cycles = 5;
 // Cycles of a guard, and of each of its tests for overlap, where four instructions start in a
 // cycle.
 constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width = 4;
+constexpr double rehearsed_cycles = 0.4; // For each statement that a guard runs ahead of a loop.
 // GCC loads elements up to this far apart as whole vectors, and picks them out.
 constexpr long widest_interleave = 4;
 // What GCC gains by doing the work for two neighbouring elements in one vector.

@@ -52,7 +52,7 @@ public:
       const Affine distance = distance_in(nest_, node.dim);
       if (node.dim != less && !never_negative(pairs, distance))
         return false;
-      const unsigned width = width_of(node);
+      const unsigned width = ordered_from(nest_, layout_, id, a_, b_);
       if (node.dim == less && width == 1)
         return true;
       if (width == 1)
@@ -86,11 +86,6 @@ private:
     }
   }
 
-  // Iterations that are this far apart or more are run in order by LOOP.
-  static unsigned width_of(const Node &loop) {
-    return loop.kind == Node::Kind::Strip ? loop.width : loop.grouping.width();
-  }
-
   // Leaves of PAIRS, which are in one group, those that only the order of the text decides. The
   // unrolled copies of a block run one after the other.
   void keep_ties(System &pairs) const {
@@ -110,6 +105,17 @@ private:
 };
 
 } // namespace
+
+unsigned ordered_from(const Nest &nest, const Layout &layout, NodeId loop, StepId a, StepId b) {
+  const Node &node = layout.node(loop);
+  if (node.kind == Node::Kind::Strip)
+    return node.width;
+  // A scatter or a call keeps its own order, unless an overlap makes an iteration run twice.
+  const bool in_turn = a == b && nest.statements[layout.step(a).statement].takes_lanes_in_turn() &&
+                       node.grouping.mode == Grouping::Mode::Lanes && !node.grouping.overlaps() &&
+                       layout.loop_around(layout.block_of(a)) == loop;
+  return in_turn ? 1 : node.grouping.width();
+}
 
 Affine distance_in(const Nest &nest, DimId dim) {
   const Variable variable = variable_of(nest, dim);

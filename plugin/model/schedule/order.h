@@ -18,6 +18,10 @@ System collisions(const Nest &nest, const Layout &layout, StepId a, StepId b);
 bool keeps_order(const Nest &nest, const Layout &layout, StepId a, StepId b, const System &pairs,
                  SolverLimit &limit);
 
+// Iterations of LOOP that are this far apart or more run step A of the earlier one before step B of
+// the later.
+unsigned ordered_from(const Nest &nest, const Layout &layout, NodeId loop, StepId a, StepId b);
+
 // The second instance's value of DIM, less the first's.
 Affine distance_in(const Nest &nest, DimId dim);
 

@@ -37,8 +37,9 @@ public:
       }
       if (!require_exact_offsets(accesses))
         continue;
-      delinearise(nest_, assumptions_, accesses);
-      if (access(accesses[0]).subscripts.size() == 1)
+      if (!find_subscripts(accesses))
+        order_streams(accesses);
+      else if (access(accesses[0]).subscripts.size() == 1)
         separate_streams(accesses);
     }
   }
@@ -113,6 +114,52 @@ private:
                                            Where{nest_.statements[id].loop, 0, {}});
       });
     });
+  }
+
+  // Windows that slide by a run-time step are no rows, unless they have next to no length.
+  bool find_subscripts(const Accesses &accesses) {
+    const std::size_t known = assumptions_.terms().size();
+    const bool found = assumptions_.tentatively([&] {
+      delinearise(nest_, assumptions_, accesses);
+      const std::size_t count = access(accesses[0]).subscripts.size();
+      return count == 1 || (count > 1 && (assumptions_.terms().size() == known ||
+                                          assumptions_.short_loop() == none));
+    });
+    if (!found)
+      for (const StatementId id : accesses)
+        nest_.statements[id].access.subscripts.clear();
+    return found;
+  }
+
+  // Whether each instance of LATER lies beyond all instances of EARLIER that run before it, as the
+  // samples that a filter appends do beyond the windows that it has summed.
+  bool stays_ahead(StatementId earlier, StatementId later) {
+    const std::vector<LoopId> common = nest_.common_loops(earlier, later);
+    if (common.size() != 1)
+      return false;
+    const Variable counter = nest_.loops[common[0]].counter;
+    const Polynomial step = access(later).offset.coefficient(counter);
+    const auto first_of = [&](StatementId id) { return access(id).offset.substituted(counter, 0); };
+    if (step != access(earlier).offset.coefficient(counter) || nest_.loops_in(step) ||
+        !assumptions_.proves(step, {}))
+      return false;
+    return assumptions_.tentatively([&] {
+      const std::optional<Polynomial> start =
+          assumptions_.least(first_of(later), Where{nest_.statements[later].loop, 0, {}});
+      const std::optional<Polynomial> last =
+          assumptions_.greatest(first_of(earlier), Where{nest_.statements[earlier].loop, 0, {}});
+      return start && last &&
+             assumptions_.proves(*start + (earlier < later ? Polynomial() : step) - *last -
+                                     Polynomial(access(earlier).size),
+                                 {});
+    });
+  }
+
+  void order_streams(const Accesses &accesses) {
+    for (const StatementId a : accesses)
+      for (const StatementId b : accesses)
+        if (nest_.may_conflict(a, b) && stays_ahead(a, b))
+          nest_.conflicts[access(a).id][access(b).id] = false;
   }
 
   void separate_streams(const Accesses &accesses) {
@@ -205,7 +252,7 @@ private:
 
   // Whether the reach of ID rests on a scan of its index.
   bool is_indexed(StatementId id) const {
-    return nest_.has_symbol(access(id).reach->start, Symbol::Kind::Element);
+    return nest_.has_scanned_element(access(id).reach->start);
   }
 
   // The loads from which the opaque access ID gets its address.

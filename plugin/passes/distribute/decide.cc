@@ -97,17 +97,14 @@ private:
   // What had to be assumed, as that two streams in one array never meet, may hold only where a loop
   // has next to nothing to do. A plan for that would be of no use.
   MaybeRefusal admits_only_short_loops() {
-    constexpr unsigned few = 2;
-    if (forced() || lifted_.region.checks)
+    const LoopId loop =
+        forced() || lifted_.region.checks ? LoopId(none) : lifted_.assumptions.short_loop();
+    if (loop == none)
       return std::nullopt;
-    for (const Loop &loop : nest_.loops)
-      if (!constant_trips(loop) && !loop.is_part && (!loop.most_trips || loop.most_trips > few) &&
-          lifted_.assumptions.proves(nest_.expand(loop.lower - loop.upper + Affine(few - 1)),
-                                     Where{loop.parent, 0, {}}))
-        return Refusal{"too-few-iterations",
-                       "cost: a new version would be valid only if the loop at line " +
-                           std::to_string(loop.line) + " had at most " + counted(few, "iteration")};
-    return std::nullopt;
+    return Refusal{"too-few-iterations",
+                   "cost: a new version would be valid only if the loop at line " +
+                       std::to_string(nest_.loops[loop].line) + " had at most " +
+                       counted(Assumptions::few, "iteration")};
   }
 
   // GCC's own tests for overlap cannot.
@@ -133,7 +130,8 @@ private:
     options.seed = force_seed();
     options.must_fuse = has_sequels();
     options.keep_order = !options_.reorder;
-    options.simplified = lifted_.region.checks || lifted_.peeled || simplified;
+    options.simplified = lifted_.region.checks || simplified ||
+                         (nest_.loops.size() == 1 && (lifted_.peeled || lifted_.region.is_prefix));
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
     options.runs = Weights::runs(lifted_.region.root);

@@ -19,6 +19,7 @@
 #include "analysis/lift/sequels.h"
 #include "emit/generate.h"
 #include "emit/overread.h"
+#include "emit/resume.h"
 #include "emit/unchecked_copy.h"
 #include "gcc/bisection.h"
 #include "gcc/options.h"
@@ -133,6 +134,8 @@ public:
     for (Outcome &it : outcomes_)
       if (it.decision && it.decision->keeps_checks())
         make_copy(it);
+      else if (it.decision && !it.decision->lifted.region.rings.empty())
+        make_turns(it);
     const unsigned first_new_loop = number_of_loops(cfun);
     bool has_changed = false;
     for (Outcome &it : outcomes_) {
@@ -140,7 +143,7 @@ public:
       if (it.choice)
         emit_copy(*it.decision, it.choice, it.report);
       else if (it.decision)
-        emit(*it.decision, it.report);
+        emit(*it.decision, it.turns, it.report);
       else if (it.original)
         settle_later({it.report, {}, it.original});
       else
@@ -159,6 +162,7 @@ private:
     std::unique_ptr<Decision> decision; // Null if the loop is left alone.
     std::optional<int> original;        // Its number, if it is left to GCC's vectorizer.
     gcond *choice = nullptr;            // Ahead of a copy that keeps some checks.
+    class loop *turns = nullptr;        // The copy of a loop with rings.
   };
 
   static dump_user_location_t location_of(class loop *loop) {
@@ -224,13 +228,21 @@ private:
     outcome.decision = nullptr;
   }
 
+  static void make_turns(Outcome &outcome) {
+    outcome.turns = copy_for_turns(outcome.decision->lifted.region.root);
+    if (outcome.turns)
+      return;
+    outcome.report.set_refusal({"irregular-control-flow", "its control flow is irregular"});
+    outcome.decision = nullptr;
+  }
+
   static void emit_copy(const Decision &decision, gcond *choice, Report &report) {
     guard_copy(decision.lifted, decision.guard, choice);
     report.set_change(decision, {});
     report.publish();
   }
 
-  void emit(const Decision &decision, Report &report) const {
+  void emit(const Decision &decision, class loop *turns, Report &report) const {
     const bool is_planned = !decision.plan.sketch.changes.empty();
     // A version without checks pays whatever becomes of its loops.
     const bool is_settled =
@@ -242,7 +254,8 @@ private:
                       decision.storage,
                       decision.facts,
                       {is_planned, !current_machine().stock_vectorizes, stack_.frame},
-                      is_settled ? std::nullopt : std::optional(next_placeholder())});
+                      is_settled ? std::nullopt : std::optional(next_placeholder()),
+                      turns});
     if (is_planned)
       note_barriers();
     report.set_change(decision, emitted);

@@ -24,6 +24,11 @@ std::vector<Phrase> phrases_of(const Decision &decision) {
                    {"cursor", "took " + counted(lifted.cursors, "counter") + " out of memory"});
   if (decision.assumes_unit_strides)
     phrases.insert(phrases.begin(), {"unit-stride", "made a version for a stride of 1"});
+  if (!lifted.region.rings.empty())
+    phrases.insert(phrases.begin(), {"ring", "split it at the wraps of " +
+                                                 counted(lifted.region.rings.size(), "ring")});
+  else if (lifted.region.is_prefix)
+    phrases.insert(phrases.begin(), {"prefix", "counted its iterations ahead"});
   if (lifted.peeled)
     phrases.insert(phrases.begin(), {"peeled", "peeled " + counted(lifted.peeled, "iteration")});
   if (lifted.region.checks)

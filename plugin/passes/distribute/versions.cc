@@ -12,6 +12,27 @@ std::unique_ptr<Decision> blank_decision(class loop *root, const Weights &weight
   return decision;
 }
 
+// Whether a prefix of the loop may get further than WHOLE did, which met REFUSAL.
+bool prefix_may_help(const Decision &whole, const Refusal &refusal) {
+  const Region &region = whole.lifted.region;
+  const std::string_view id = refusal.id;
+  // A loop that stores nothing only searches.
+  if (id == "not-countable" || id == "several-exits")
+    return !region.stores.empty();
+  // A recurrence may pick the windows of the inner loops.
+  const std::vector<Statement> &all = whole.lifted.nest.statements;
+  return region.root->inner &&
+         std::any_of(all.begin(), all.end(),
+                     [](const Statement &it) {
+                       return it.kind == Statement::Kind::Load && it.loop != first_loop &&
+                              !it.access.affine() && !it.access.reach;
+                     }) &&
+         std::any_of(all.begin(), all.end(), [](const Statement &it) {
+           return it.kind == Statement::Kind::Read && it.carrier == first_loop &&
+                  !it.work.is_floating;
+         });
+}
+
 } // namespace
 
 Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
@@ -22,6 +43,21 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
     made.refusal = decide(*made.general, options, variant, stack);
   };
 
+  const auto attempt_prefix = [&] {
+    LiftOptions own = options;
+    own.prefix = true;
+    own.remove_checks = false;
+    std::unique_ptr<Decision> prefix = blank_decision(root, weights, steps);
+    if (!options.reorder || decide(*prefix, own, {}, stack))
+      return false;
+    made.general = std::move(prefix);
+    made.refusal.reset();
+    return true;
+  };
+
+  const bool has_rings = options.may_copy && !rings_of(root).empty();
+  if (has_rings && attempt_prefix())
+    return made;
   attempt({true, true});
   if (made.general->assumes_unit_strides) {
     if (!made.refusal) {
@@ -32,6 +68,9 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
   }
   if (made.refusal && made.general->borders.any())
     attempt({false, false});
+  if (made.refusal && !has_rings && !made.unit_stride &&
+      prefix_may_help(*made.general, *made.refusal))
+    attempt_prefix();
 
   if (made.refusal && strcmp(made.refusal->id, "check-depends-on-data") == 0 && !root->inner &&
       options.may_copy) {

@@ -1,8 +1,9 @@
 // Decides which new versions one nest gets. Each try lifts the nest afresh.
 //
-//   1. A version for strides of 1, if it has strides that are likely to be. The others follow it.
-//   2. The general version: with its borders separated, or failing that as it is.
-//   3. Failing that, if a check depends on data, a copy that keeps only such checks.
+//   1. For a loop with rings, a version of the prefix before a wrap. It is then the only one.
+//   2. A version for strides of 1, if it has strides that are likely to be. The others follow it.
+//   3. The general version: with its borders separated, or as it is, or else of a prefix.
+//   4. Failing that, if a check depends on data, a copy that keeps only such checks.
 #pragma once
 
 #include "passes/distribute/decide.h"

@@ -5,7 +5,7 @@
 #include <arm_sve.h>
 
 __attribute__((noipa)) void column(int *restrict u, const int (*restrict w)[128], long n, long cap) {
-  for (long i = 0; i < n; i++) { /* { dg-optimized "cleave: removed 1 check" } */
+  for (long i = 0; i < n; i++) { /* { dg-missed "depends on the length of the target's vectors" } */
     if (i >= cap)
       __builtin_abort();
     const int *element = &w[i][svcntw()];

@@ -21,6 +21,7 @@ from . import (
     reused_storage,
     sanitized,
     small_arrays,
+    streams,
     tables,
     vectors,
 )
@@ -78,6 +79,7 @@ AIMED = {
     "trapv": Entry(hardened.generate_trapping, 1, hardened.TRAPPING),
     "fortified": Entry(hardened.generate_fortified, 1, hardened.FORTIFIED),
     "border": Entry(borders.generate, 4),
+    "stream": Entry(streams.generate, 4),
     "row_table": Entry(tables.generate_rows, 2),
     "gather": Entry(tables.generate_gather, 1),
     "cursor": Entry(tables.generate_cursor, 1),

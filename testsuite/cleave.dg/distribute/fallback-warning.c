@@ -1,0 +1,10 @@
+/* Only n = UINT_MAX fails the guard. GCC must not warn that the original overruns for that value. */
+/* { dg-options "-O3 -fno-tree-vectorize -Wall -fplugin-arg-cleave-force -fplugin-arg-cleave-seed=7093" } */
+
+struct { short half; unsigned char low : 3; } in[3000];
+float out[3000];
+
+void smooth(unsigned n) {
+  for (unsigned i = 5; i <= n; i++) /* { dg-optimized "behind 1 run-time test" "" { target lp64 } } */
+    out[i] = out[i - 1] * 0.625f + (in[i - 1].low - in[n - 1 - i].half);
+}
