@@ -21,8 +21,7 @@ public:
     case GuardTerm::Kind::Bounded:
       return emit_bounds(term);
     case GuardTerm::Kind::Nonnegative:
-      return require(GE_EXPR, inputs_.evaluate(term.value, wide_), build_zero_cst(wide_),
-                     wants_longer_prefix(term) ? retry_ : nullptr);
+      return emit_nonnegative(term);
     case GuardTerm::Kind::Apart:
       if (lifted_.nest.table_of(term.first.object) || lifted_.nest.table_of(term.second.object))
         return emit_rows(term);
@@ -43,6 +42,13 @@ private:
     other = other ? other : fallback_;
     other->count += builder_.proceed_if(code, left, right, likelihood_, other)->count();
     likelihood_ = profile_probability::very_likely();
+  }
+
+  // A comparison with the constant needs no register for the difference.
+  void emit_nonnegative(const GuardTerm &term) {
+    const Integer least = -term.value.constant();
+    require(GE_EXPR, inputs_.evaluate(term.value + Polynomial(least), wide_),
+            constant(wide_, least), wants_longer_prefix(term) ? retry_ : nullptr);
   }
 
   void emit_branch(edge taken) {

@@ -117,7 +117,7 @@ class loop *Loops::iterate(NodeId id, tree count, double trips, unsigned long mo
     record_niter_bound(made.loop, most - 1, false, true);
   // The plan has priced this code as it stands.
   if (options_.is_planned &&
-      (remainders_ || layout_.node(id).is_jammed() || position_.lanes() > 1 ||
+      (remainders_ || layout_.node(id).is_jammed() || !position_.groups().empty() ||
        starts_in(emitter_.nest, layout_.node(id).rows))) {
     made.loop->dont_vectorize = layout_.node(id).grouping.mode != Mode::Delegated;
     made.loop->unroll = made.loop->dont_vectorize;

@@ -49,15 +49,27 @@ std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &l
   return trips;
 }
 
+// Whether a bound inside STRIP mentions where it starts.
+bool is_cut(const Nest &nest, const Layout &layout, NodeId strip) {
+  for (NodeId id = strip; id < layout.site(strip).end; id = NodeId(id + 1))
+    if (starts_in(nest, layout.node(id).rows) & only(layout.node(strip).dim))
+      return true;
+  return false;
+}
+
 } // namespace
 
 double rehearsal_cycles(const Nest &nest, const Sizes &sizes) {
   return tuning::rehearsed_cycles * nest.rehearsed * sizes.trips[first_loop];
 }
 
-double Admission::speed_up(const Sizes &sizes) const {
+double Admission::speed_up(Sizes sizes) const {
+  const Nest &nest = context_.nest();
+  sizes.is_adverse = true;
+  const double entry =
+      nest.loops.size() > 1 ? tuning::entry_cycles * plan_.estimate->instructions() : 0;
   return stock_.estimate->cycles(sizes) /
-         (plan_.estimate->cycles(sizes) + guard_cycles_ + rehearsal_cycles(context_.nest(), sizes));
+         (plan_.estimate->cycles(sizes) + guard_cycles_ + entry + rehearsal_cycles(nest, sizes));
 }
 
 // The guard tests the longest run of a loop, and the average run of a triangle is half that.
@@ -111,8 +123,14 @@ std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
   const Nest &nest = context_.nest();
   std::vector<unsigned> fewest = trips_for_a_vector(context_, plan_.layout());
   DimSet dims = 0;
-  for (const NodeId id : plan_.layout().nodes())
+  for (const NodeId id : plan_.layout().nodes()) {
     dims |= plan_.layout().site(id).open;
+    // A triangle that is cut has no rectangle in its first strip.
+    const Node &node = plan_.layout().node(id);
+    if (node.kind == Node::Kind::Strip && is_cut(nest, plan_.layout(), id) &&
+        !constant_trips(nest.loops[origin_of(node.dim)]))
+      fewest[node.dim] = std::max(fewest[node.dim], node.width + node.width / 2);
+  }
   std::vector<LoopId> loops;
   for (const LoopId loop : nest.loop_ids())
     if ((dims & only(loop)) && !constant_trips(nest.loops[loop])) {

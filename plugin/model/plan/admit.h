@@ -21,7 +21,7 @@ public:
             double guard_cycles)
       : context_(context), plan_(plan), stock_(stock), guard_cycles_(guard_cycles) {}
 
-  double speed_up(const Sizes &sizes) const;
+  double speed_up(Sizes sizes) const;
 
   // By loop: with fewer iterations than this the original is about as fast. USUAL are the sizes of
   // the other loops meanwhile.

@@ -224,6 +224,7 @@ private:
     ports.add(scalar_ports(id), lanes());
     ports.shuffles += lanes() * (moves + is_masked);
     ports.arithmetic += is_masked ? lanes() * tuning::branch_slots : 0;
+    ports.busy += is_masked ? lanes() * tuning::lane_branch_cycles : 0;
     return ports;
   }
 

@@ -172,12 +172,16 @@ public:
   double work() const { return std::accumulate(cycles_.begin(), cycles_.end(), 0.0); }
 
 private:
+  const Loop &source_of(const Node &loop) const {
+    return context_.view().loops[origin_of(loop.dim)];
+  }
+
   // Of RANGE iterations, those that do not fill groups of WIDTH. Where the count is a guess, so is
   // its remainder.
   double left_over(const Node &loop, double range, double width) const {
     if (range < width)
       return range;
-    const Loop &source = context_.view().loops[origin_of(loop.dim)];
+    const Loop &source = source_of(loop);
     // Only the last strip has any.
     const double share = range / sizes_.trips[loop.dim];
     return share *
@@ -213,7 +217,9 @@ private:
       return version.role == Version::Role::Main ? std::max(0.0, range - tail) / version.width : 1;
     }
     // The last group takes as long as a full one.
-    const double rest = left_over(node, range, version.width);
+    double rest = left_over(node, range, version.width);
+    if (sizes_.is_adverse && rest < range && !constant_trips(source_of(node)))
+      rest = std::min(rest, 1.0);
     const double last = rest == range ? 1 : range / sizes_.trips[node.dim];
     return (range - rest) / version.width + (rest > 0 ? last : 0);
   }
@@ -247,8 +253,10 @@ private:
     const double entered = std::min(1.0, count);
     const bool is_delegated =
         node.grouping.mode == Mode::Delegated && version.role == Version::Role::Main;
-    return 1 + entered * (tuning::loop_cycles - 1 + version.demand.once.cycles(machine_)) +
-           (is_delegated ? tuning::delegated_loop_cycles : 0);
+    const double share = sizes_.is_adverse && !machine_.is_small ? tuning::predicted_share : 1;
+    return share +
+           entered * (share * (tuning::loop_cycles - 1) + version.demand.once.cycles(machine_)) +
+           (is_delegated ? share * tuning::delegated_loop_cycles : 0);
   }
 
   void add(const Version &version, double runs, double reach = 1) {

@@ -9,6 +9,8 @@ namespace cleave {
 struct Sizes {
   std::vector<double> trips; // By dimension: in one run, on average.
   bool is_rare = false;      // Conditions on data are almost never true.
+  // The case that favours the original: exits are predicted, and overlaps repeat all they can.
+  bool is_adverse = false;
 };
 
 struct Scenario {

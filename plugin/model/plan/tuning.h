@@ -14,8 +14,8 @@ constexpr double large_trips_alone = 4e6; // Its data fit no cache.
 constexpr double large_trips = 1500;
 constexpr double microcontroller_trips = 32;
 constexpr double window_trips = 32; // The most for the taps of a filter.
-constexpr double cascade_trips =
-    5; // Passes over one block, of which each reads the last's results.
+// Passes over one block, of which each reads the last's results.
+constexpr double cascade_trips = 5;
 // The share of its chances that a rarely true condition takes.
 // One around a loop is taken at its worst, since the loop may be short.
 constexpr double rare_density = 0.03, rare_gate_density = 1e-5;
@@ -40,8 +40,8 @@ constexpr double least_speed_up = 1.25; // At the usual size, since the model is
 constexpr double least_speed_up_on_microcontroller = 1.12; // There the model is nearly a count.
 constexpr double least_speed_up_admitted = 1.1; // At the smallest size that its guard admits.
 constexpr double worst_speed_up = 0.95;         // In any other case.
-constexpr double least_speed_up_of_choice =
-    1.6; // Of a second version over the first, where it runs.
+// Of a second version over the first, where it runs.
+constexpr double least_speed_up_of_choice = 1.6;
 // One is sought only where at least this share of the cycles goes to cache misses.
 constexpr double memory_bound = 0.4;
 // What those two rise by for each instruction of the plan, and for each test of overlap.
@@ -73,8 +73,7 @@ constexpr unsigned short_strip = 96;          // A multiple of every jam, with l
 constexpr unsigned tile_height = 8;           // Iterations that share what they load.
 constexpr unsigned triangle_strip = 16; // Enough sums to hide an addition, and a short diagonal.
 constexpr unsigned panel_depth = 160;   // At most; it stays in the first-level cache.
-constexpr unsigned panel_height =
-    72; // Iterations that share a panel. Their own rows stay in the second.
+constexpr unsigned panel_height = 72;   // Rows that share a panel; they stay in the second.
 constexpr unsigned diagonal_sums = 4;
 constexpr unsigned narrowest_strip = 16;
 
@@ -87,18 +86,22 @@ constexpr double window = 160;
 // The share of the lesser of two overlapping times that adds to the greater all the same.
 constexpr double interference = 0.15;
 constexpr double scratch_registers = 2;
-constexpr double branch_slots = 2;   // To test a condition and branch on it.
-constexpr double counting_slots = 2; // To step a loop and branch back.
-constexpr double overlap_slots = 2;  // To place one copy of a group that overlaps.
+constexpr double branch_slots = 2;       // To test a condition and branch on it.
+constexpr double lane_branch_cycles = 3; // To jump to the code of one lane, and back.
+constexpr double counting_slots = 2;     // To step a loop and branch back.
+constexpr double overlap_slots = 2;      // To place one copy of a group that overlaps.
 constexpr double masked_store_slots = 5;
 constexpr double address_slots = 3; // To compute where a row starts.
 constexpr double set_up_slots = 8;  // Instructions around each loop.
 // Cycles to enter and leave a loop, with a share of a mispredicted exit; and what GCC's tests for
 // the remainder of a vector loop add.
 constexpr double loop_cycles = 5, delegated_loop_cycles = 5;
+constexpr double predicted_share = 0.3; // Of those, where every exit is predicted.
 // Cycles of a guard, and of each of its tests for overlap, where four instructions start in a
 // cycle.
 constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width = 4;
+// What a version of a nest spends once, on invariants and spills, for each of its instructions.
+constexpr double entry_cycles = 0.25;
 constexpr double rehearsed_cycles = 0.4; // For each statement that a guard runs ahead of a loop.
 // GCC loads elements up to this far apart as whole vectors, and picks them out.
 constexpr long widest_interleave = 4;
