@@ -91,9 +91,8 @@ Emitted emit_between(const Version &version, const Trips &trips, const Ends &end
   emit_guard(version.lifted, version.guard, builder, inputs, ends.fallback, ends.retry);
   reset_debug_bindings(region, builder);
   inputs.settle_in(builder.block());
-  // What GCC would hoist from a whole nest out of an enclosing loop, a failed guard would pay for.
-  const bool is_enclosed = loop_depth(region.root) > 1;
-  inputs.detach(region.root->inner ? is_enclosed : !is_enclosed);
+  inputs.detach(resists_hoisting(version.lifted, version.guard) ||
+                (loop_depth(region.root) == 1 && !region.root->inner));
   builder.start_block();
 
   Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);

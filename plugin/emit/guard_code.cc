@@ -7,12 +7,27 @@
 namespace cleave {
 namespace {
 
+// Whether TERM turns short loops away.
+bool tests_size(const GuardTerm &term) {
+  return term.kind == GuardTerm::Kind::Bounded
+             ? term.least > 1
+             : term.kind == GuardTerm::Kind::Nonnegative && term.value.constant() < -1;
+}
+
 class GuardEmitter {
 public:
   GuardEmitter(const Lifted &lifted, Builder &builder, Inputs &inputs, basic_block fallback,
                basic_block retry)
       : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback), retry_(retry),
         rows_(lifted, builder, inputs, fallback) {}
+
+  // The next test is said to fail more often than not. The original so keeps its share of the
+  // profile and follows it in the code: a short run cannot afford the jump that a long one can.
+  // Measured counts are whole numbers, and less than half of one entry would round to none.
+  void favour_original() {
+    likelihood_ = is_profile_measured() ? profile_probability::even()
+                                        : profile_probability::guessed_always().apply_scale(9, 20);
+  }
 
   void emit(const GuardTerm &term) {
     switch (term.kind) {
@@ -137,23 +152,36 @@ private:
   Inputs &inputs_;
   basic_block fallback_, retry_;
   RowTests rows_;
-  // That the next term passes. The first leans to the original, which so keeps its share of the
-  // profile and comes first in the code: a short run cannot afford the jump that a long one can.
-  // Measured counts are whole numbers, and less than half of one entry would round to none.
-  profile_probability likelihood_ = is_profile_measured()
-                                        ? profile_probability::even()
-                                        : profile_probability::guessed_always().apply_scale(9, 20);
+  profile_probability likelihood_ =
+      profile_probability::very_likely(); // That the next test passes.
   tree wide_ = inputs_.wide_type();
   tree unsigned_wide_ = unsigned_type_for(wide_);
 };
 
 } // namespace
 
+bool resists_hoisting(const Lifted &lifted, const std::vector<GuardTerm> &guard) {
+  return loop_depth(lifted.region.root) > 1 &&
+         (lifted.region.root->inner || std::any_of(guard.begin(), guard.end(), tests_size));
+}
+
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
                 Inputs &inputs, basic_block fallback, basic_block retry) {
   GuardEmitter emitter(lifted, builder, inputs, fallback, retry);
-  for (const GuardTerm &term : guard)
+  // A copy made within a loop of the guard would not reach the later terms.
+  const bool has_loops =
+      !lifted.nest.tables.empty() || !lifted.scans.empty() || lifted.nest.rehearsed;
+  bool is_attached = !has_loops && resists_hoisting(lifted, guard);
+  const auto size = std::find_if(guard.begin(), guard.end(), tests_size);
+  for (const GuardTerm &term : guard) {
+    if (&term == (size == guard.end() ? guard.data() : &*size))
+      emitter.favour_original();
+    if (is_attached && (term.kind == GuardTerm::Kind::Apart || term.value.degree() > 1)) {
+      inputs.detach(true);
+      is_attached = false;
+    }
     emitter.emit(term);
+  }
   // The original must stay reachable until the CFG is next cleaned up.
   if (guard.empty())
     builder.proceed_if(NE_EXPR, boolean_true_node, boolean_false_node,

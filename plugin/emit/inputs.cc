@@ -90,7 +90,10 @@ tree Inputs::repeat(gimple *stmt) {
   return append_speculatively(builder_, copy_with(stmt, names, values));
 }
 
-void Inputs::detach(bool opaque) { opaque_ = opaque; }
+void Inputs::detach(bool opaque) {
+  opaque_ = opaque;
+  copies_.clear();
+}
 
 tree Inputs::detached(tree value) {
   if (!opaque_ || TREE_CODE(value) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(value)) > BITS_PER_WORD)

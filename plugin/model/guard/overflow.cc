@@ -187,6 +187,28 @@ std::vector<GuardTerm> in_safe_order(const Nest &nest, std::vector<GuardTerm> te
   return terms;
 }
 
+// Makes an earlier term of GUARD on one input do the work of TERM too, if TERM only gives that
+// input a least value. A prefix that is too short has another way out, so its terms stay apart.
+bool absorb(const Nest &nest, std::vector<GuardTerm> &guard, const GuardTerm &term) {
+  const std::vector<Variable> inputs = term.value.variables();
+  const Integer least = -term.value.constant();
+  if (inputs.size() != 1 || term.value + Polynomial(least) != Polynomial::variable(inputs[0]) ||
+      has_input_from(nest, term, Symbol::Origin::Least) ||
+      has_input_from(nest, term, Symbol::Origin::Rehearsal))
+    return false;
+  for (GuardTerm &it : guard) {
+    if (it.kind == GuardTerm::Kind::Bounded && it.subject == inputs[0] && least <= it.most) {
+      it.least = std::max(it.least, least);
+      return true;
+    }
+    if (it.kind == GuardTerm::Kind::Nonnegative && (it.value - term.value).is_constant()) {
+      it.value = it.value.constant() < term.value.constant() ? it.value : term.value;
+      return true;
+    }
+  }
+  return false;
+}
+
 // An index or an address may wrap, but a quotient in it needs its dividend exactly.
 std::vector<Polynomial> quotients_in_statements(const Nest &nest) {
   std::vector<Polynomial> quotients;
@@ -243,7 +265,7 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
     for (const Polynomial &value : values_in(term))
       ranges.add_bounds(value, guard);
     if (term.kind != GuardTerm::Kind::Nonnegative ||
-        term.value.constant() < ranges.magnitude(term.value))
+        (term.value.constant() < ranges.magnitude(term.value) && !absorb(nest, guard, term)))
       guard.push_back(term);
   }
   for (const Polynomial &value : quotients_in_statements(nest))

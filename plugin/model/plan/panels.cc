@@ -159,8 +159,8 @@ Sketch packed(const Nest &nest, Sketch sketch, StatementId anchor, const std::ve
   };
   for (unsigned inside = 0; sketch && inside < tiles.size(); inside++) {
     const Tile &tile = tiles[tiles.size() - 1 - inside];
-    if (!(sketch.layout->site(loop_around(nest, sketch, anchor, tile.dim)).stripped &
-          only(tile.dim)))
+    const NodeId loop = loop_around(nest, sketch, anchor, tile.dim);
+    if (loop == none || !(sketch.layout->site(loop).stripped & only(tile.dim)))
       make(tile.dim, edit::Strip{tile.width});
     if (inside)
       make(tile.dim, edit::Sink{inside});

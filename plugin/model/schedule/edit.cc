@@ -152,6 +152,8 @@ std::vector<Schedule> items_of(const Node &loop) {
 
 Schedule apply(const Nest &nest, const Layout &layout, const Edit &edit) {
   NodeId place = edit.place;
+  if (place == none)
+    return nullptr;
   const auto *strip = std::get_if<edit::Strip>(&edit.action);
   if (strip && layout.node(place).kind == Node::Kind::Strip) {
     Node resized = layout.node(place);
