@@ -58,14 +58,6 @@ void join_versions(const Region &region, edge exit, const Steps &steps, Builder 
   }
 }
 
-// A failed test may leave the original with one value of a size, for which it overruns an array.
-// GCC would warn of that, although nothing shows that the value occurs.
-void keep_warnings_off(const Region &region) {
-  for (const RegionLoop &it : region.loops)
-    if (const_tree count = it.loop->nb_iterations; !count || TREE_CODE(count) != INTEGER_CST)
-      it.loop->warned_aggressive_loop_optimizations = true;
-}
-
 // The blocks around a guard, as in resume.h.
 struct Ends {
   basic_block start, fallback, retry;
@@ -125,7 +117,6 @@ bool peel_first_iterations(const Lifted &lifted) {
 Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
   const Trips trips(region, version.lifted.nest);
-  keep_warnings_off(region);
   free_dominance_info(CDI_DOMINATORS);
   if (region.is_prefix) {
     const Resumption resumption(region.root, version.turns);

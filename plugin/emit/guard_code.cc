@@ -76,7 +76,7 @@ private:
   }
 
   void emit_bounds(const GuardTerm &term) {
-    tree value = inputs_.symbol(term.subject);
+    tree value = inputs_.detached(inputs_.symbol(term.subject));
     tree type = unsigned_type_for(TREE_TYPE(value));
     tree above =
         builder_.build(MINUS_EXPR, type, builder_.convert(type, value), constant(type, term.least));
@@ -171,6 +171,10 @@ void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Build
   // A copy made within a loop of the guard would not reach the later terms.
   const bool has_loops =
       !lifted.nest.tables.empty() || !lifted.scans.empty() || lifted.nest.rehearsed;
+  // From tests of sizes alone, GCC would learn that the original runs only for sizes such as
+  // UINT_MAX, and warn of what it does then.
+  const auto is_overlap = [](const GuardTerm &it) { return it.kind == GuardTerm::Kind::Apart; };
+  inputs.detach(!has_loops && std::none_of(guard.begin(), guard.end(), is_overlap));
   bool is_attached = !has_loops && resists_hoisting(lifted, guard);
   const auto size = std::find_if(guard.begin(), guard.end(), tests_size);
   for (const GuardTerm &term : guard) {

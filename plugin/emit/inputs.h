@@ -18,6 +18,7 @@ public:
   // cannot see through. The guard and the original loop then share no long-lived register with the
   // new loops, and the saving of registers that those need can be kept off the path of short runs.
   void detach(bool opaque);
+  tree detached(tree value);
 
   // What VALUE is when the nest begins, repeating statements of the nest as needed.
   tree at_entry(tree value);
@@ -47,7 +48,6 @@ private:
   void run_scan(const Scan &scan);
   tree scanned_value(const Scan &scan, tree value, tree place, std::map<tree, tree> &known);
   tree load_like(gimple *load, tree place, const Integer &offset);
-  tree detached(tree value);
   template <typename Make> tree at_home(Make make) {
     return home_ ? builder_.within(home_, make) : make();
   }
