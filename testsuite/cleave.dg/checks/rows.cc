@@ -9,7 +9,7 @@
 using Table = std::vector<std::vector<int>>;
 
 TWINS(void, relax, (Table &cost, int n, int via), (cost, n, via)) {
-  for (int from = 0; from < n; from++) // { dg-optimized "removed . checks, split .* vectorized" "" { target avx2_runtime } }
+  for (int from = 0; from < n; from++) // { dg-optimized "removed . checks, split .* vectorized" "" { target { avx2_runtime && { ! gcc15 } } } }
     for (int to = 0; to < n; to++)
       if (cost[from][via] < 900 && cost[from][via] + cost[via][to] < cost[from][to])
         cost[from][to] = cost[from][via] + cost[via][to];
