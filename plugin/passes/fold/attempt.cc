@@ -6,6 +6,7 @@
 #include "passes/fold/attempt.h"
 #include "passes/fold/constants.h"
 #include "passes/fold/instrumented.h"
+#include "passes/fold/loop_entries.h"
 #include "passes/fold/planner.h"
 #include "passes/fold/sites.h"
 
@@ -110,9 +111,20 @@ private:
       planner_.consider_check(check, prover, /*is_last=*/is_second_);
     spare_check_steps = prover.steps_left_for_failures();
     set_budget(prover, Limit::BranchSteps, is_second_try);
-    if (planner_.consider_branches(sites_.guards, prover,
+    if (planner_.consider_branches(removable(sites_.guards), prover,
                                    is_second_try ? Effort::Quick : Effort::Full))
-      planner_.consider_branches(sites_.branches, prover, Effort::Quick);
+      planner_.consider_branches(removable(sites_.branches), prover, Effort::Quick);
+  }
+
+  // Until the second attempt, GCC has yet to give each loop a test of its own.
+  std::vector<Test> removable(std::vector<Test> tests) const {
+    if (is_second_ && !tests.empty()) {
+      calculate_dominance_info(CDI_DOMINATORS);
+      tests.erase(std::remove_if(tests.begin(), tests.end(),
+                                 [](const Test &it) { return may_bound_loop(it.statement); }),
+                  tests.end());
+    }
+    return tests;
   }
 
   const bool is_second_;

@@ -53,12 +53,12 @@ def package_rows(result: Measurement) -> Iterator[Row]:
         costs = ["", ""]
 
 
-def mean_row(results: Sequence[Measurement]) -> Row:
+def mean_row(results: Sequence[Measurement], title: str = "geometric mean") -> Row:
     def cell(values: list[float], show: Callable[[float], str] = "{:.2f}".format) -> str:
         return show(geometric_mean(values)) if values else ""
 
     return [
-        "geometric mean",
+        title,
         "",
         "",
         *(
@@ -74,7 +74,12 @@ def results_table(results: Sequence[Measurement]) -> str:
     """RESULTS are of one set of flags."""
     headings = ["Package", "Workload", "Stock seconds", *results[0].speeds, "Code", "Compile time"]
     rows = [row for result in results for row in package_rows(result)]
-    return f"### {TITLES[results[0].flag_set]}\n\n{table(headings, [*rows, mean_row(results)])}"
+    rows.append(mean_row(results))
+    # Compilers can be compared only over the packages that they all build.
+    shared = [it for it in results if it.clang or it.polly]
+    if 0 < len(shared) < len(results):
+        rows.append(mean_row(shared, f"of the {len(shared)} that Clang builds"))
+    return f"### {TITLES[results[0].flag_set]}\n\n{table(headings, rows)}"
 
 
 def checks_table(results: Sequence[Measurement]) -> str:
