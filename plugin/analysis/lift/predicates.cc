@@ -55,7 +55,11 @@ StatementId Predicates::of_negative_root(const Path &path, const SquareRoot &roo
   const StatementId argument = value_of_(gimple_call_arg(root.library, 0));
   const StatementId result = value_of_(gimple_call_lhs(root.instruction));
   const StatementId is_number = test(EQ_EXPR, argument, argument);
-  const StatementId negative = test(BIT_AND_EXPR, is_number, test(NE_EXPR, result, result));
+  // Stock GCC may drop the call for fabs(x), and the program then links without the library.
+  const StatementId has_failed = tree_expr_nonnegative_p(gimple_call_arg(root.library, 0))
+                                     ? value_of_(boolean_false_node)
+                                     : test(NE_EXPR, result, result);
+  const StatementId negative = test(BIT_AND_EXPR, is_number, has_failed);
   const StatementId before = of(path.parent);
   return before == none ? negative : test(BIT_AND_EXPR, before, negative);
 }
