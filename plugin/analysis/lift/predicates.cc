@@ -3,6 +3,16 @@
 #include "gcc/blocks.h"
 
 namespace cleave {
+namespace {
+
+// Whether TEST asks if something like fabs(x) is in the domain of a root. Stock GCC may drop the
+// call behind it, and the program then links without the library; so the new version drops it too.
+bool is_needless_domain_test(const gcond *test) {
+  return gimple_cond_code(test) == UNGE_EXPR && real_zerop(gimple_cond_rhs(test)) &&
+         tree_expr_nonnegative_p(gimple_cond_lhs(test));
+}
+
+} // namespace
 
 Predicates::Predicates(const Region &region, Nest &nest, Conditions &conditions, Draft &draft,
                        std::function<StatementId(tree)> value_of)
@@ -55,8 +65,7 @@ StatementId Predicates::of_negative_root(const Path &path, const SquareRoot &roo
   const StatementId argument = value_of_(gimple_call_arg(root.library, 0));
   const StatementId result = value_of_(gimple_call_lhs(root.instruction));
   const StatementId is_number = test(EQ_EXPR, argument, argument);
-  // Stock GCC may drop the call for fabs(x), and the program then links without the library.
-  const StatementId has_failed = tree_expr_nonnegative_p(gimple_call_arg(root.library, 0))
+  const StatementId has_failed = is_needless_domain_test(test_ending(path.taken->src))
                                      ? value_of_(boolean_false_node)
                                      : test(NE_EXPR, result, result);
   const StatementId negative = test(BIT_AND_EXPR, is_number, has_failed);
@@ -86,9 +95,10 @@ StatementId Predicates::of_test(basic_block block) {
   const gcond *test = test_ending(block);
   // A comparison that can raise an exception runs only where the original's does.
   const StatementId predicate = gimple_could_trap_p(test) ? of(region_.find(block)->path) : none;
-  const StatementId id = draft_.compute(
-      gimple_cond_code(test), draft_.place_in(block, Place::Test), boolean_type_node,
-      {value_of_(gimple_cond_lhs(test)), value_of_(gimple_cond_rhs(test))}, gimple_location(test));
+  tree left = is_needless_domain_test(test) ? gimple_cond_rhs(test) : gimple_cond_lhs(test);
+  const StatementId id =
+      draft_.compute(gimple_cond_code(test), draft_.place_in(block, Place::Test), boolean_type_node,
+                     {value_of_(left), value_of_(gimple_cond_rhs(test))}, gimple_location(test));
   draft_[id].predicate = predicate;
   Work &work = draft_[id].work;
   work.may_trap = work.was_branch = predicate != none;

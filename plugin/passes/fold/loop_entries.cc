@@ -21,7 +21,7 @@ bool ends_loop_below(tree value, basic_block block, unsigned depth = 0) {
     class loop *loop = gimple_bb(user)->loop_father;
     const bool counts = gimple_code(user) == GIMPLE_PHI
                             ? gimple_bb(user) == loop->header
-                            : loop_exits_from_bb_p(loop, gimple_bb(user));
+                            : bool(loop_exits_from_bb_p(loop, gimple_bb(user)));
     if (counts && !flow_bb_inside_loop_p(loop, block) &&
         dominated_by_p(CDI_DOMINATORS, loop->header, block))
       return true;
