@@ -111,6 +111,11 @@ bool is_report(basic_block block) {
   return false;
 }
 
+bool is_needless_domain_test(const gcond *test) {
+  return test && gimple_cond_code(test) == UNGE_EXPR && real_zerop(gimple_cond_rhs(test)) &&
+         tree_expr_nonnegative_p(gimple_cond_lhs(test));
+}
+
 std::optional<SquareRoot> square_root_after(basic_block block) {
   const gcond *test = test_ending(block);
   if (!test || gimple_cond_code(test) != UNGE_EXPR || !real_zerop(gimple_cond_rhs(test)) ||

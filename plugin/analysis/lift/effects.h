@@ -38,4 +38,9 @@ struct SquareRoot {
 // The square root that BLOCK's test chooses for, if there is one.
 std::optional<SquareRoot> square_root_after(basic_block block);
 
+// Whether TEST, which may be null, asks if something like fabs(x) is in the domain of a root. Stock
+// GCC may drop the call behind it, and the program then links without the library; so the new
+// version must drop it too.
+bool is_needless_domain_test(const gcond *test);
+
 } // namespace cleave

@@ -3,16 +3,6 @@
 #include "gcc/blocks.h"
 
 namespace cleave {
-namespace {
-
-// Whether TEST asks if something like fabs(x) is in the domain of a root. Stock GCC may drop the
-// call behind it, and the program then links without the library; so the new version drops it too.
-bool is_needless_domain_test(const gcond *test) {
-  return gimple_cond_code(test) == UNGE_EXPR && real_zerop(gimple_cond_rhs(test)) &&
-         tree_expr_nonnegative_p(gimple_cond_lhs(test));
-}
-
-} // namespace
 
 Predicates::Predicates(const Region &region, Nest &nest, Conditions &conditions, Draft &draft,
                        std::function<StatementId(tree)> value_of)

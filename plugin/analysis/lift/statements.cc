@@ -242,6 +242,14 @@ private:
     return root && root->instruction == stmt ? single_pred(block) : block;
   }
 
+  // Such a call gets a constant argument, so that GCC removes it even if its condition is buffered.
+  static bool is_never_called(const gimple *stmt) {
+    basic_block block = gimple_bb(stmt);
+    return sets_only_errno(stmt) && gimple_call_num_args(stmt) == 1 && single_pred_p(block) &&
+           (single_pred_edge(block)->flags & EDGE_FALSE_VALUE) &&
+           is_needless_domain_test(test_ending(single_pred(block)));
+  }
+
   static Kind kind_of(const gimple *stmt) {
     if (is_access(stmt))
       return gimple_vdef(stmt) ? Kind::Store : Kind::Load;
@@ -261,7 +269,7 @@ private:
       for (tree name : names_used_by(stmt))
         if (region_.defines(name)) {
           source.names.push_back(name);
-          operands.push_back(value(name));
+          operands.push_back(value(is_never_called(stmt) ? build_one_cst(TREE_TYPE(name)) : name));
         }
     StatementId predicate = predicates_.of(region_.find(block)->path);
     source.speculative =
