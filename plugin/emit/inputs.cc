@@ -63,6 +63,15 @@ tree append_speculatively(Builder &builder, gimple *copy) {
   return builder.copy(type, builder.convert(type, wrapped));
 }
 
+tree repeat(Builder &builder, gimple *stmt, const std::function<tree(tree)> &value_of) {
+  const std::vector<tree> names = names_used_by(stmt);
+  std::vector<tree> values;
+  values.reserve(names.size());
+  for (tree name : names)
+    values.push_back(value_of(name));
+  return append_speculatively(builder, copy_with(stmt, names, values));
+}
+
 tree Inputs::at_entry(tree value) {
   if (!lifted_.region.defines(value))
     return unshare_expr(value);
@@ -76,18 +85,10 @@ tree Inputs::at_entry(tree value) {
         PHI_ARG_DEF_FROM_EDGE(phi, sole ? sole : loop_preheader_edge(gimple_bb(phi)->loop_father)));
     result = at_home([&] { return builder_.copy(TREE_TYPE(value), first); });
   } else {
-    result = at_home([&] { return repeat(definition); });
+    result = at_home(
+        [&] { return repeat(builder_, definition, [&](tree name) { return at_entry(name); }); });
   }
   return known_[value] = result;
-}
-
-tree Inputs::repeat(gimple *stmt) {
-  const std::vector<tree> names = names_used_by(stmt);
-  std::vector<tree> values;
-  values.reserve(names.size());
-  for (tree name : names)
-    values.push_back(at_entry(name));
-  return append_speculatively(builder_, copy_with(stmt, names, values));
 }
 
 void Inputs::detach(bool opaque) {
@@ -164,12 +165,8 @@ tree Inputs::scanned_value(const Scan &scan, tree value, tree place, std::map<tr
   for (const auto &[load, offset] : scan.loads)
     if (load == definition)
       return known[value] = load_like(load, place, offset);
-  const std::vector<tree> names = names_used_by(definition);
-  std::vector<tree> values;
-  values.reserve(names.size());
-  for (tree name : names)
-    values.push_back(scanned_value(scan, name, place, known));
-  return known[value] = append_speculatively(builder_, copy_with(definition, names, values));
+  return known[value] = repeat(builder_, definition,
+                               [&](tree name) { return scanned_value(scan, name, place, known); });
 }
 
 void Inputs::run_scan(const Scan &scan) {

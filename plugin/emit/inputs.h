@@ -41,7 +41,6 @@ public:
   tree wide_type() const;
 
 private:
-  tree repeat(gimple *stmt);
   tree compute(Variable variable);
   tree quotient(const Symbol &derived);
   tree quotient_by_variable(const Symbol &input);
@@ -67,5 +66,8 @@ gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vecto
 // Appends COPY, an assignment that the original may never have run with these operands, in a form
 // that cannot overflow. Returns its value.
 tree append_speculatively(Builder &builder, gimple *copy);
+
+// Appends such a copy of STMT, which reads what VALUE_OF gives for each name. Returns its value.
+tree repeat(Builder &builder, gimple *stmt, const std::function<tree(tree)> &value_of);
 
 } // namespace cleave

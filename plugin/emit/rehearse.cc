@@ -27,7 +27,8 @@ public:
             define(gimple_phi_result(it.phi()), join(it.phi()));
       for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it))
         if (gimple *stmt = gsi_stmt(it); is_gimple_assign(stmt) && slice_.count(stmt))
-          define(gimple_assign_lhs(stmt), repeat(stmt));
+          define(gimple_assign_lhs(stmt),
+                 repeat(builder_, stmt, [&](tree name) { return value(name); }));
       for (edge kept : region_.stops)
         if (kept->src == block)
           builder_.proceed_if(EQ_EXPR, both(is_on(region_.find(block)->path), test(kept, false)),
@@ -36,15 +37,6 @@ public:
   }
 
 private:
-  tree repeat(gimple *stmt) {
-    const std::vector<tree> names = names_used_by(stmt);
-    std::vector<tree> values;
-    values.reserve(names.size());
-    for (tree name : names)
-      values.push_back(value(name));
-    return append_speculatively(builder_, copy_with(stmt, names, values));
-  }
-
   tree join(gphi *phi) {
     tree type = TREE_TYPE(gimple_phi_result(phi));
     tree chosen = NULL_TREE;

@@ -13,6 +13,11 @@ gcall *sole_call(basic_block block) {
              : nullptr;
 }
 
+// Whether TEST, which may be null, is GCC's test that the argument of a root is not negative.
+bool is_domain_test(const gcond *test) {
+  return test && gimple_cond_code(test) == UNGE_EXPR && real_zerop(gimple_cond_rhs(test));
+}
+
 bool is_square_root(const gcall *call) {
   const combined_fn called = gimple_call_combined_fn(call);
   return gimple_call_lhs(call) && (called == CFN_SQRT || called == CFN_BUILT_IN_SQRT ||
@@ -112,14 +117,12 @@ bool is_report(basic_block block) {
 }
 
 bool is_needless_domain_test(const gcond *test) {
-  return test && gimple_cond_code(test) == UNGE_EXPR && real_zerop(gimple_cond_rhs(test)) &&
-         tree_expr_nonnegative_p(gimple_cond_lhs(test));
+  return is_domain_test(test) && tree_expr_nonnegative_p(gimple_cond_lhs(test));
 }
 
 std::optional<SquareRoot> square_root_after(basic_block block) {
   const gcond *test = test_ending(block);
-  if (!test || gimple_cond_code(test) != UNGE_EXPR || !real_zerop(gimple_cond_rhs(test)) ||
-      !HONOR_NANS(gimple_cond_lhs(test)))
+  if (!is_domain_test(test) || !HONOR_NANS(gimple_cond_lhs(test)))
     return std::nullopt;
   edge in_domain = nullptr;
   edge negative = nullptr;
