@@ -46,6 +46,8 @@ public:
   edge proceed_if(tree_code code, tree left, tree right, profile_probability likelihood,
                   basic_block other);
   basic_block new_block() const;
+  // Goes on in BLOCK, once the current one has its successors.
+  void go_on_in(basic_block block) { block_ = block; }
   // Falls through to JOIN, by the returned edge, and goes on there.
   edge join(basic_block join);
 

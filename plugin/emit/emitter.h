@@ -1,6 +1,7 @@
 // What the parts of the code generator share while they make one new version of a nest.
 #pragma once
 
+#include "emit/opaque_copy.h"
 #include "emit/vector_memory.h"
 #include "emit/vector_operations.h"
 #include "model/schedule/loop_facts.h"
@@ -14,7 +15,7 @@ struct Emitter {
       : lifted(lifted), nest(lifted.nest), layout(layout), storage(storage), facts(facts),
         builder(builder), inputs(inputs), position(nest, builder, inputs),
         values(builder, position), operations(builder, position, values),
-        vector_memory(builder, position, values) {}
+        vector_memory(builder, position, values), opaque(builder) {}
 
   const Statement &statement(StepId step) const {
     return nest.statements[layout.step(step).statement];
@@ -33,6 +34,7 @@ struct Emitter {
   Values values;
   VectorOperations operations;
   VectorMemory vector_memory;
+  OpaqueCopies opaque;
 };
 
 } // namespace cleave

@@ -21,7 +21,7 @@ void reset_debug_bindings(const Region &region, Builder &builder) {
       }
   };
   std::set<tree> bound;
-  for (basic_block block : region.blocks) {
+  for (basic_block block : region.all_blocks()) {
     for (gphi_iterator it = gsi_start_phis(block); !gsi_end_p(it); gsi_next(&it))
       reset_outside(gimple_phi_result(it.phi()));
     for (gimple_stmt_iterator it = gsi_start_bb(block); !gsi_end_p(it); gsi_next(&it)) {
@@ -95,7 +95,7 @@ Emitted emit_between(const Version &version, const Trips &trips, const Ends &end
   join(steps, builder);
 
   const profile_probability kept = ends.fallback->count.probability_in(ends.start->count);
-  for (basic_block block : region.blocks)
+  for (basic_block block : region.all_blocks())
     block->count = block->count.apply_probability(kept);
   return {loops.delegated(), emitter.values.kinds()};
 }

@@ -43,6 +43,9 @@ public:
       return emit_apart(term.first, term.second);
     case GuardTerm::Kind::Distinct:
       return emit_rows(term);
+    case GuardTerm::Kind::Points:
+      return rows_.require_pointer(term.first.object, inputs_.evaluate(term.value, sizetype),
+                                   base_of(term.second));
     }
   }
 
@@ -144,7 +147,37 @@ private:
     distance =
         builder_.build(PLUS_EXPR, sizetype, distance, builder_.convert(sizetype, value_of(sum)));
     add_span(sum, b, a);
-    require(GE_EXPR, builder_.convert(unsigned_wide_, distance), value_of(sum));
+    distance = builder_.convert(unsigned_wide_, distance);
+    if (a.lefts.empty())
+      return require(GE_EXPR, distance, value_of(sum));
+    tree room = value_of(sum);
+    const Columns left = columns_of(a);
+    const Columns right = columns_of(b);
+    unless(builder_, GE_EXPR, distance, room, [&] { emit_side_by_side(left, right); });
+  }
+
+  struct Columns {
+    tree pitch, first, width; // The address of the first is unsigned, and the others are signed.
+  };
+
+  Columns columns_of(const Extent &extent) {
+    tree left = builder_.convert(sizetype, inputs_.extreme(MIN_EXPR, extent.lefts));
+    tree right = builder_.convert(sizetype, inputs_.extreme(MAX_EXPR, extent.rights));
+    return {inputs_.evaluate(extent.pitch, ssizetype),
+            builder_.build(PLUS_EXPR, sizetype, base_of(extent), left),
+            builder_.convert(ssizetype, builder_.build(MINUS_EXPR, sizetype, right, left))};
+  }
+
+  // Two blocks of one matrix have the same rows of memory, but may have different columns. Their
+  // extents overlap, so the distance between them has not wrapped.
+  void emit_side_by_side(const Columns &a, const Columns &b) {
+    require(EQ_EXPR, a.pitch, b.pitch);
+    require(GT_EXPR, a.pitch, ssize_int(0));
+    tree distance =
+        builder_.convert(ssizetype, builder_.build(MINUS_EXPR, sizetype, b.first, a.first));
+    tree column = builder_.build(FLOOR_MOD_EXPR, ssizetype, distance, a.pitch);
+    require(GE_EXPR, column, a.width);
+    require(GE_EXPR, builder_.build(MINUS_EXPR, ssizetype, a.pitch, column), b.width);
   }
 
   const Lifted &lifted_;

@@ -15,4 +15,12 @@ class loop *for_each_offset(Builder &builder, tree first, tree last, tree step,
   return made.loop;
 }
 
+void unless(Builder &builder, tree_code code, tree left, tree right, const Builder::Code &detour) {
+  basic_block after = builder.new_block();
+  builder.proceed_if(invert_tree_comparison(code, false), left, right,
+                     profile_probability::unlikely(), after);
+  detour();
+  builder.join(after);
+}
+
 } // namespace cleave

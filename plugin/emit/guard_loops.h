@@ -1,4 +1,4 @@
-// The loops of a guard, and the variables that they carry.
+// The loops and detours of a guard, and the variables that they carry.
 #pragma once
 
 #include "emit/builder.h"
@@ -30,5 +30,9 @@ private:
 // unless its caller says otherwise.
 class loop *for_each_offset(Builder &builder, tree first, tree last, tree step,
                             const std::function<void(tree, basic_block)> &body);
+
+// Runs DETOUR if LEFT CODE RIGHT is false, which it seldom is. What DETOUR computes is not there
+// afterwards, so it must not be the first to ask for an input.
+void unless(Builder &builder, tree_code code, tree left, tree right, const Builder::Code &detour);
 
 } // namespace cleave

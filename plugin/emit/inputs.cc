@@ -34,8 +34,10 @@ bool may_overflow(const gimple *stmt) {
 
 gimple *copy_with(gimple *stmt, const std::vector<tree> &names, const std::vector<tree> &values) {
   gimple *copy = gimple_copy(stmt);
-  gimple_set_vuse(copy, NULL_TREE);
-  gimple_set_vdef(copy, NULL_TREE);
+  if (gimple_has_mem_ops(copy)) {
+    gimple_set_vuse(copy, NULL_TREE);
+    gimple_set_vdef(copy, NULL_TREE);
+  }
   Renaming renaming{names, values};
   for (unsigned i = 0; i < gimple_num_ops(copy); i++)
     walk_tree(gimple_op_ptr(copy, i), rename, &renaming, nullptr);
@@ -108,6 +110,8 @@ tree Inputs::detached(tree value) {
 tree Inputs::address_of(tree base) {
   if (!DECL_P(base))
     return detached(at_entry(base));
+  if (const auto placed = known_.find(base); placed != known_.end())
+    return placed->second;
   mark_addressable(base);
   return build_fold_addr_expr(base);
 }

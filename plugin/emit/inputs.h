@@ -25,6 +25,9 @@ public:
   // The address that BASE, a pointer or a declaration, stands for.
   tree address_of(tree base);
 
+  // From now on, BUFFER of Lifted::buffers is at ADDRESS.
+  void place(tree buffer, tree address) { known_[buffer] = address; }
+
   // POLYNOMIAL in TYPE. COUNTER gives the value of a loop's counter in that type.
   tree evaluate(const Polynomial &polynomial, tree type,
                 const std::function<tree(const Symbol &)> &counter = {});

@@ -16,13 +16,14 @@ unsigned long rounded_up(unsigned long dividend, unsigned long divisor) {
 } // namespace
 
 void Loops::run() {
-  // A panel is large, and calls that the guard turns away should not pay for it.
+  // A panel or a scratch array is large, and calls that the guard turns away should not pay for it.
   const IdRange<StepId> steps = layout_.steps();
-  const bool has_panel = std::any_of(steps.begin(), steps.end(), [&](StepId it) {
-    return pinned_dim(emitter_.nest, layout_.step(it)) != none;
-  });
+  const bool is_large =
+      !emitter_.lifted.buffers.empty() || std::any_of(steps.begin(), steps.end(), [&](StepId it) {
+        return pinned_dim(emitter_.nest, layout_.step(it)) != none;
+      });
   slots_.with_buffers(root_node,
-                      has_panel ? options_.frame != Frame::Fixed : options_.frame == Frame::Lean,
+                      is_large ? options_.frame != Frame::Fixed : options_.frame == Frame::Lean,
                       [&] { emit(root_node); });
 }
 

@@ -5,15 +5,6 @@
 namespace cleave {
 namespace {
 
-// Those of LOOP's header that are not for memory.
-std::vector<gphi *> variables_of(const class loop *loop) {
-  std::vector<gphi *> phis;
-  for (gphi_iterator it = gsi_start_phis(loop->header); !gsi_end_p(it); gsi_next(&it))
-    if (!virtual_operand_p(gimple_phi_result(it.phi())))
-      phis.push_back(it.phi());
-  return phis;
-}
-
 gphi *add_join(basic_block block, tree result, tree first) {
   gphi *join = create_phi_node(result, block);
   add_phi_arg(join, unshare_expr(first), single_pred_edge(block), UNKNOWN_LOCATION);
@@ -44,7 +35,7 @@ Resumption::Resumption(class loop *loop, class loop *turns) : loop_(loop) {
   retry_ = fallback_ = split_edge(single_succ_edge(start_));
   resume_ = split_edge(single_succ_edge(fallback_));
   remove_edge(single_succ_edge(start_));
-  for (gphi *phi : variables_of(loop))
+  for (gphi *phi : value_phis(loop->header))
     joins_.push_back(add_join(resume_, make_ssa_name(TREE_TYPE(gimple_phi_result(phi))),
                               PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop))));
 }
@@ -53,8 +44,8 @@ void Resumption::enter_turns(class loop *turns) {
   // The original can now be reached only from the guard.
   fallback_ = split_edge(loop_preheader_edge(loop_));
   edge way = single_pred_edge(fallback_);
-  const std::vector<gphi *> originals = variables_of(loop_);
-  const std::vector<gphi *> copies = variables_of(turns);
+  const std::vector<gphi *> originals = value_phis(loop_->header);
+  const std::vector<gphi *> copies = value_phis(turns->header);
   while (single_succ_p(way->src)) {
     basic_block empty = way->src;
     way = single_pred_edge(empty);
@@ -85,7 +76,7 @@ void Resumption::enter_turns(class loop *turns) {
 }
 
 void Resumption::finish(Builder &builder, const std::function<tree(gphi *)> &next) const {
-  const std::vector<gphi *> phis = variables_of(loop_);
+  const std::vector<gphi *> phis = value_phis(loop_->header);
   edge joined = builder.join(resume_);
   for (std::size_t i = 0; i < phis.size(); i++) {
     add_phi_arg(joins_[i], unshare_expr(next(phis[i])), joined, UNKNOWN_LOCATION);

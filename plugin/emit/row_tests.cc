@@ -17,15 +17,6 @@ void RowTests::require_small(tree bytes) {
   require(LE_EXPR, bytes, constant(sizetype, Integer::power_of_two(TYPE_PRECISION(sizetype) - 4)));
 }
 
-void RowTests::unless(tree_code code, tree left, tree right,
-                      const std::function<void()> &code_if_not) {
-  basic_block after = builder_.new_block();
-  builder_.proceed_if(invert_tree_comparison(code, false), left, right,
-                      profile_probability::unlikely(), after);
-  code_if_not();
-  builder_.join(after);
-}
-
 // Two values of which the first is no less than the second if the ranges share no byte.
 std::pair<tree, tree> RowTests::disjointness(tree a, tree a_length, tree b, tree b_length) {
   tree b_last = subtract(b_length, size_one_node);
@@ -37,14 +28,14 @@ void RowTests::require_disjoint(tree a, tree a_length, tree b, tree b_length) {
   require(GE_EXPR, distance, room);
 }
 
-tree RowTests::row_at(const Survey &table, tree offset) {
+tree RowTests::row_at(const RowTable &table, tree offset) {
   tree place = builder_.build(POINTER_PLUS_EXPR, ptr_type_node,
-                              inputs_.address_of(lifted_.objects[table.table->pointers]), offset);
-  return builder_.convert(sizetype, inputs_.row_pointer(*table.table, place));
+                              inputs_.address_of(lifted_.objects[table.pointers]), offset);
+  return builder_.convert(sizetype, inputs_.row_pointer(table, place));
 }
 
 tree RowTests::start_of(const Survey &table, tree offset, const Bytes &bytes) {
-  return add(row_at(table, offset), bytes.start);
+  return add(row_at(*table.table, offset), bytes.start);
 }
 
 const RowTests::Survey &RowTests::survey(ObjectId rows) {
@@ -58,7 +49,7 @@ const RowTests::Survey &RowTests::survey(ObjectId rows) {
   it.step = constant(sizetype, it.table->step);
   require(LE_EXPR, as_signed(it.first), as_signed(it.last));
 
-  tree first_row = row_at(it, it.first);
+  tree first_row = row_at(*it.table, it.first);
   const Register previous(builder_, first_row);
   const Register lowest(builder_, first_row);
   const Register highest(builder_, first_row);
@@ -66,7 +57,7 @@ const RowTests::Survey &RowTests::survey(ObjectId rows) {
   const Register greatest_gap(builder_, TYPE_MIN_VALUE(ssizetype));
   for_each_offset(builder_, add(it.first, it.step), it.last, it.step,
                   [&](tree offset, basic_block) {
-                    tree row = row_at(it, offset);
+                    tree row = row_at(*it.table, offset);
                     tree gap = as_signed(subtract(row, previous.get()));
                     previous.set(row);
                     lowest.combine(MIN_EXPR, row);
@@ -99,8 +90,8 @@ void RowTests::for_each_stray(const Survey &table, tree length,
                               const std::function<void(tree)> &body) {
   const Register end(builder_, size_zero_node);
   for_each_offset(builder_, table.first, table.last, table.step, [&](tree offset, basic_block) {
-    tree start = subtract(row_at(table, offset), table.lowest);
-    unless(GE_EXPR, start, end.get(), [&] { body(offset); });
+    tree start = subtract(row_at(*table.table, offset), table.lowest);
+    unless(builder_, GE_EXPR, start, end.get(), [&] { body(offset); });
     end.combine(MAX_EXPR, add(start, length));
   });
 }
@@ -111,18 +102,23 @@ void RowTests::require_distinct(const Bytes &rows, tree effort) {
   // The least step up if they rise, and the least step down if they fall.
   tree fall = subtract(size_zero_node, builder_.convert(sizetype, table.greatest_gap));
   tree margin = builder_.build(MAX_EXPR, ssizetype, table.least_gap, as_signed(fall));
-  unless(GE_EXPR, margin, as_signed(rows.length), [&] {
+  unless(builder_, GE_EXPR, margin, as_signed(rows.length), [&] {
     const Register strays(builder_, size_zero_node);
     for_each_stray(table, rows.length, [&](tree) { strays.combine(PLUS_EXPR, size_one_node); });
     require_affordable(strays.get(), row_count(table), effort);
     for_each_stray(table, rows.length, [&](tree outer) {
-      tree one = row_at(table, outer);
+      tree one = row_at(*table.table, outer);
       for_each_offset(builder_, table.first, subtract(outer, table.step), table.step,
                       [&](tree inner, basic_block) {
-                        require_disjoint(one, rows.length, row_at(table, inner), rows.length);
+                        require_disjoint(one, rows.length, row_at(*table.table, inner),
+                                         rows.length);
                       });
     });
   });
+}
+
+void RowTests::require_pointer(ObjectId rows, tree offset, tree address) {
+  require(EQ_EXPR, row_at(*lifted_.nest.table_of(rows), offset), address);
 }
 
 void RowTests::require_apart(const Bytes &a, const Bytes &b, tree effort) {
@@ -139,7 +135,7 @@ void RowTests::require_apart(const Bytes &a, const Bytes &b, tree effort) {
   const auto [distance, room] =
       disjointness(add(table.lowest, a.start), add(table.spread, a.length), b_start,
                    other ? add(other->spread, b.length) : b.length);
-  unless(GE_EXPR, distance, room, [&] {
+  unless(builder_, GE_EXPR, distance, room, [&] {
     if (other)
       return compare_tables(a, b, effort);
     for_each_offset(builder_, table.first, table.last, table.step, [&](tree offset, basic_block) {
@@ -154,7 +150,7 @@ void RowTests::compare_tables(const Bytes &a, const Bytes &b, tree effort) {
   const Survey &first = survey(a.object);
   const Survey &second = survey(b.object);
   tree least_gap = builder_.build(MIN_EXPR, ssizetype, first.least_gap, second.least_gap);
-  unless(GE_EXPR, least_gap, ssize_int(0),
+  unless(builder_, GE_EXPR, least_gap, ssize_int(0),
          [&] { require_affordable(row_count(first), row_count(second), effort); });
   const Register from(builder_, second.first);
   for_each_offset(builder_, first.first, first.last, first.step, [&](tree outer, basic_block) {
@@ -163,7 +159,7 @@ void RowTests::compare_tables(const Bytes &a, const Bytes &b, tree effort) {
                     [&](tree inner, basic_block after) {
                       tree other = start_of(second, inner, b);
                       require_disjoint(one, a.length, other, b.length);
-                      unless(LT_EXPR, least_gap, ssize_int(0), [&] {
+                      unless(builder_, LT_EXPR, least_gap, ssize_int(0), [&] {
                         builder_.proceed_if(LT_EXPR, as_signed(subtract(other, one)), ssize_int(0),
                                             profile_probability::even(), after);
                         from.set(add(inner, second.step));

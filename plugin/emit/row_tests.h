@@ -26,6 +26,8 @@ public:
 
   // EFFORT is the number of the nest's iterations.
   void require_distinct(const Bytes &rows, tree effort);
+  // The pointer at byte OFFSET of the table of ROWS must be ADDRESS.
+  void require_pointer(ObjectId rows, tree offset, tree address);
   // At least one of A and B is a table's.
   void require_apart(const Bytes &a, const Bytes &b, tree effort);
 
@@ -38,7 +40,7 @@ private:
   };
 
   const Survey &survey(ObjectId rows);
-  tree row_at(const Survey &table, tree offset);
+  tree row_at(const RowTable &table, tree offset);
   tree start_of(const Survey &table, tree offset, const Bytes &bytes);
   void require(tree_code code, tree left, tree right);
   void require_small(tree bytes);
@@ -47,7 +49,6 @@ private:
   void for_each_stray(const Survey &table, tree length, const std::function<void(tree)> &body);
   void require_disjoint(tree a, tree a_length, tree b, tree b_length);
   std::pair<tree, tree> disjointness(tree a, tree a_length, tree b, tree b_length);
-  void unless(tree_code code, tree left, tree right, const std::function<void()> &code_if_not);
   void compare_tables(const Bytes &a, const Bytes &b, tree effort);
   tree add(tree a, tree b) { return builder_.build(PLUS_EXPR, sizetype, a, b); }
   tree subtract(tree a, tree b) { return builder_.build(MINUS_EXPR, sizetype, a, b); }

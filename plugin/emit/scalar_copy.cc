@@ -7,7 +7,9 @@ tree scalar_copy(Emitter &emitter, StepId step, std::vector<tree> operands) {
   Builder &builder = emitter.builder;
   for (tree &operand : operands)
     operand = unshare_expr(operand);
-  if (!source.stmt) {
+  if (source.follows_loop)
+    return source.result ? emitter.opaque.result(source.result) : NULL_TREE;
+  if (!source.stmt && !source.opaque) {
     operands.resize(3);
     return builder.assign(source.code, emitter.type_of(step), operands[0], operands[1],
                           operands[2]);
@@ -16,6 +18,10 @@ tree scalar_copy(Emitter &emitter, StepId step, std::vector<tree> operands) {
   for (std::size_t i = 0; i < operands.size(); i++)
     if (TREE_CODE(operands[i]) != SSA_NAME)
       operands[i] = builder.copy(TREE_TYPE(source.names[i]), operands[i]);
+  if (source.opaque) {
+    emitter.opaque.append(*source.opaque, source.names, operands);
+    return NULL_TREE;
+  }
   gimple *copy = copy_with(source.stmt, source.names, operands);
   if (source.speculative)
     return append_speculatively(builder, copy);

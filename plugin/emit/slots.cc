@@ -15,6 +15,11 @@ tree element_type(tree type) {
   return TYPE_MAIN_VARIANT(type);
 }
 
+// The address of what Slots::allocate has made.
+tree start_of(tree array) {
+  return DECL_P(array) ? build_fold_addr_expr(array) : TREE_OPERAND(array, 0);
+}
+
 template <typename... Arguments>
 tree call_builtin(Builder &builder, built_in_function function, Arguments... arguments) {
   tree callee = builtin_decl_explicit(function);
@@ -42,11 +47,23 @@ void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &
     if (slot(id).in_memory() && owner(slot(id).axes[0]) == scope)
       own.push_back(id);
 
-  tree saved =
-      are_transient && !own.empty() ? call_builtin(builder_, BUILT_IN_STACK_SAVE) : NULL_TREE;
+  const std::vector<tree> scratch =
+      scope == root_node ? emitter_.lifted.buffers : std::vector<tree>{};
+
+  tree saved = are_transient && !(own.empty() && scratch.empty())
+                   ? call_builtin(builder_, BUILT_IN_STACK_SAVE)
+                   : NULL_TREE;
   std::vector<tree> arrays;
+  const auto add = [&](tree element, unsigned long length) {
+    return without_size_if_of_bytes(arrays.emplace_back(allocate(element, length, are_transient)));
+  };
   for (const SlotId id : own)
-    buffers_[id] = without_size_if_of_bytes(arrays.emplace_back(allocate(id, are_transient)));
+    buffers_[id] = add(element_type(type_of(id)), emitter_.storage.length(layout, id));
+  for (tree buffer : scratch) {
+    tree element = TREE_TYPE(TREE_TYPE(buffer));
+    emitter_.inputs.place(buffer, start_of(add(element, int_size_in_bytes(TREE_TYPE(buffer)) /
+                                                            int_size_in_bytes(element))));
+  }
   body();
   if (saved)
     call_builtin(builder_, BUILT_IN_STACK_RESTORE, saved);
@@ -69,9 +86,7 @@ tree Slots::without_size_if_of_bytes(tree array) {
   return build2(MEM_REF, TREE_TYPE(array), builder_.opaque(address), build_int_cst(pointer, 0));
 }
 
-tree Slots::allocate(SlotId id, bool is_transient) {
-  tree element = element_type(type_of(id));
-  unsigned long length = emitter_.storage.length(emitter_.layout, id);
+tree Slots::allocate(tree element, unsigned long length, bool is_transient) {
   unsigned alignment = TYPE_ALIGN(element);
   if (tree vector = vector_type_for(element)) {
     alignment =
@@ -145,10 +160,8 @@ std::optional<Contiguous> Slots::contiguous(SlotId id, tree index) {
       emitter_.layout.node(slot(id).axes[0]).dim != emitter_.position.vector_group()->dim)
     return std::nullopt;
   tree pointer = build_pointer_type(stored);
-  tree start =
-      DECL_P(buffers_[id]) ? build_fold_addr_expr(buffers_[id]) : TREE_OPERAND(buffers_[id], 0);
   tree address =
-      builder_.assign(POINTER_PLUS_EXPR, pointer, start,
+      builder_.assign(POINTER_PLUS_EXPR, pointer, start_of(buffers_[id]),
                       builder_.build(MULT_EXPR, sizetype, index, TYPE_SIZE_UNIT(stored)));
   if (DECL_P(buffers_[id]))
     pt_solution_set_var(&get_ptr_info(address)->pt, buffers_[id]);

@@ -14,8 +14,8 @@ public:
       : emitter_(emitter), builder_(emitter.builder), buffers_(emitter.storage.slots().size()) {}
 
   // Runs BODY, which generates SCOPE, with the buffers that are used in it and not under a Choice
-  // of its own. With ARE_TRANSIENT they take stack only meanwhile. Otherwise they are in the frame,
-  // where other nests can share their space.
+  // of its own, and at the root with those for scratch arrays. With ARE_TRANSIENT they take stack
+  // only meanwhile. Otherwise they are in the frame, where other nests can share their space.
   void with_buffers(NodeId scope, bool are_transient, const Builder::Code &body);
 
   // Runs BODY, which generates LOOP. If that is innermost, the elements of buffers that it carries
@@ -44,7 +44,7 @@ private:
   Key key_of(SlotId id) const { return {id, emitter_.position.copy_key(slot(id).dims)}; }
   bool has_lanes(SlotId id) const;
   const Cell &cell(SlotId id);
-  tree allocate(SlotId id, bool is_transient);
+  tree allocate(tree element, unsigned long length, bool is_transient);
   tree without_size_if_of_bytes(tree array);
   tree index_of(SlotId id, long shift);
   tree element(SlotId id, tree index) const;

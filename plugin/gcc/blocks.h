@@ -13,6 +13,15 @@ inline gcond *test_ending(basic_block block) {
   return safe_dyn_cast<gcond *>(last_statement(block));
 }
 
+// The PHIs of BLOCK, but for that of memory.
+inline std::vector<gphi *> value_phis(basic_block block) {
+  std::vector<gphi *> phis;
+  for (gphi_iterator it = gsi_start_phis(block); !gsi_end_p(it); gsi_next(&it))
+    if (!virtual_operand_p(gimple_phi_result(it.phi())))
+      phis.push_back(it.phi());
+  return phis;
+}
+
 constexpr unsigned longest_forwarding = 3;
 
 // Where control goes from BLOCK once it has passed through empty blocks.

@@ -86,4 +86,26 @@ bool proved_empty(const System &system, SolverLimit &limit) {
   return limit.ask([&](Budget &budget) { return solve(system, budget); }) == Feasibility::Empty;
 }
 
+bool is_covered(const Nest &nest, const System &system,
+                const std::vector<std::vector<Affine>> &parts, SolverLimit &limit,
+                std::size_t next) {
+  if (next == parts.size())
+    return false;
+  // What a part leaves breaks one of its rows, and none before that one.
+  System within = system;
+  for (const Affine &row : parts[next]) {
+    if (std::count(within.inequalities().begin(), within.inequalities().end(), row))
+      continue;
+    System outside = within;
+    outside.require_nonnegative(-row - Affine(1));
+    System with_facts = outside;
+    add_facts(nest, with_facts, false);
+    if (!proved_empty(with_facts, limit) &&
+        (limit.reached() || !is_covered(nest, outside, parts, limit, next + 1)))
+      return false;
+    within.require_nonnegative(row);
+  }
+  return true;
+}
+
 } // namespace cleave

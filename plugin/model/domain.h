@@ -30,4 +30,10 @@ void add_facts(const Nest &nest, System &system, bool with_type_limits);
 // Whether SYSTEM is proved to have no solution within LIMIT.
 bool proved_empty(const System &system, SolverLimit &limit);
 
+// Whether each solution of SYSTEM is proved to keep all the rows of one of PARTS, from NEXT on,
+// nonnegative.
+bool is_covered(const Nest &nest, const System &system,
+                const std::vector<std::vector<Affine>> &parts, SolverLimit &limit,
+                std::size_t next = 0);
+
 } // namespace cleave

@@ -106,10 +106,14 @@ std::string dump(const Nest &nest, const std::vector<GuardTerm> &guard) {
              " <= " + term.most.to_string();
     else if (term.kind == GuardTerm::Kind::Nonnegative)
       out += "  " + text(nest, term.value) + " >= 0";
+    else if (term.kind == GuardTerm::Kind::Points)
+      out += "  row " + text(nest, term.value) + " of object " + std::to_string(term.first.object) +
+             " is object " + std::to_string(term.second.object);
     else if (term.kind == GuardTerm::Kind::Distinct)
       out += "  distinct rows of " + dump_extent(nest, term.first);
     else
-      out += "  " + dump_extent(nest, term.first) + " apart from " + dump_extent(nest, term.second);
+      out += "  " + dump_extent(nest, term.first) + " apart from " +
+             dump_extent(nest, term.second) + (term.first.lefts.empty() ? "" : ", or beside it");
     out += "\n";
   }
   return out;

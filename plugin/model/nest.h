@@ -66,6 +66,7 @@ struct Loop {
   LoopId source = none;       // The loop as lifted, of which this one may be a part.
   bool is_part = false;       // Its range is less than the source's, so `entered` is too hopeful.
   bool has_ivdep = false;     // The source lets GCC vectorize it whatever may overlap.
+  unsigned group = 1;         // The iterations of the source that each of its own stands for.
   bool is_cascade = false;    // From its second iteration on, it reads where it writes.
   StatementId entered = none; // Is true when the body runs at least once; none if it always does.
   StatementId gate = none; // Where this is false the body does nothing; none if there is no such.
@@ -97,6 +98,9 @@ struct Access {
   // Loaded ahead of the nest, as an input or a base, so no store may change it. For a store: put
   // off until after the nest, so nothing else may touch it.
   bool preloaded = false;
+  // Its row is the next iteration's, whose pointer is not there to load in the last. It cannot be
+  // generated, but may become a load of this iteration's row: see simplify/reload.h.
+  bool reads_ahead = false;
   AccessId id = none;
 
   bool affine() const { return object != none; }

@@ -56,23 +56,26 @@ std::optional<Access::Reach> reach_of(gimple *stmt, const Region &region, Symbol
       origin + Polynomial(bounds->second.to_shwi() + int_size_in_bytes(TREE_TYPE(reference)))};
 }
 
-// Whether the nest also goes through a pointer that was taken from TABLE beforehand, and may be to
-// the row at ROW. It is an object of its own, so a test that it is apart from the rows would fail.
-bool is_also_reached_directly(const RowTable &table, const Polynomial &row, const Where &here,
-                              const Region &region, Symbols &symbols, Forms &forms,
-                              Conditions &conditions) {
-  for (gimple *other : accesses_in(region)) {
-    const MaybeForm address = forms.address(reference_of(other), gimple_bb(other));
-    if (!address || TREE_CODE(address->base) != SSA_NAME || symbols.table_at(address->base))
-      continue;
-    gimple *load = SSA_NAME_DEF_STMT(address->base);
-    const MaybeForm place =
-        is_access(load) ? forms.address(reference_of(load), gimple_bb(load)) : std::nullopt;
-    if (place && place->base == symbols.base_of(table.pointers) &&
-        !conditions.proves(row - place->value - Polynomial(1), here) &&
-        !conditions.proves(place->value - row - Polynomial(1), here))
-      return true;
-  }
+// The statements behind SOURCE that use memory.
+std::vector<gimple *> memory_statements(const Source &source) {
+  if (source.stmt)
+    return {source.stmt};
+  std::vector<gimple *> found;
+  for (gimple *stmt : source.opaque->statements())
+    if (gimple_vuse(stmt) && !source.follows_loop)
+      found.push_back(stmt);
+  return found;
+}
+
+// The values that an opaque loop leaves last only until it runs again.
+bool opaque_conflict(const Region &region, const Source &earlier, const Source &later) {
+  if (earlier.opaque == later.opaque)
+    return true;
+  const std::vector<gimple *> seconds = memory_statements(later);
+  for (gimple *first : memory_statements(earlier))
+    for (gimple *second : seconds)
+      if (may_conflict(region, first, second))
+        return true;
   return false;
 }
 
@@ -96,13 +99,7 @@ Access lift_access(gimple *stmt, bool assume, const Region &region, Symbols &sym
   if (!address || access.reach || !nest.is_linear_in_counters(address->value))
     return access;
 
-  // A copy, since more tables may come.
-  const RowTable *found = symbols.table_at(address->base);
-  const std::optional<RowTable> table = found ? std::optional(*found) : std::nullopt;
-  if (table && (!assume || !nest.is_plain(address->value) ||
-                is_also_reached_directly(*table, address->value.coefficient(table->pitch),
-                                         conditions.where(gimple_bb(stmt)), region, symbols, forms,
-                                         conditions)))
+  if (symbols.table_at(address->base) && (!assume || !nest.is_plain(address->value)))
     return access;
   // The reach of a gather may go unused, so it is not worth a term.
   if (!conditions.meet(address->needs, assume && !nest.has_scanned_element(address->value)))
@@ -110,6 +107,7 @@ Access lift_access(gimple *stmt, bool assume, const Region &region, Symbols &sym
   if (nest.is_plain(address->value)) {
     access.object = symbols.object(address->base);
     access.offset = address->value;
+    access.reads_ahead = conditions.stops_short(address->needs);
   } else {
     access.reach = {symbols.object(address->base), address->value,
                     address->value + Polynomial(access.size)};
@@ -135,7 +133,9 @@ std::vector<std::vector<bool>> find_conflicts(const Region &region,
       const auto object = [](const Access &it) { return it.reach ? it.reach->object : it.object; };
       const bool same_object =
           object(earlier.access) != none && object(earlier.access) == object(later.access);
-      if (earlier.kind == Statement::Kind::Call || later.kind == Statement::Kind::Call)
+      if (!first || !second)
+        row.push_back(opaque_conflict(region, sources[earlier.source], sources[later.source]));
+      else if (earlier.kind == Statement::Kind::Call || later.kind == Statement::Kind::Call)
         row.push_back(may_conflict(region, first, second));
       else
         row.push_back((earlier.writes() || later.writes()) &&

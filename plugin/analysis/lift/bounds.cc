@@ -38,7 +38,7 @@ void read_trips(class loop *loop, Loop &model) {
 
 class BoundLifter {
 public:
-  BoundLifter(const Region &region, Invariants &invariants, Symbols &symbols, Forms &forms,
+  BoundLifter(Region &region, Invariants &invariants, Symbols &symbols, Forms &forms,
               Conditions &conditions, Nest &nest, Assumptions &assumptions)
       : region_(region), invariants_(invariants), symbols_(symbols), forms_(forms),
         conditions_(conditions), nest_(nest), assumptions_(assumptions),
@@ -95,7 +95,8 @@ private:
                    "the check" + at_line(check.statement()) + " cannot be decided before the loop"};
   }
 
-  Refusal uncounted(LoopId id) const {
+  Refusal uncounted(LoopId id) {
+    region_.uncounted = region_.loops[id].loop;
     return Refusal{"not-countable", (id ? "the number of iterations of the loop" +
                                               at_line(test_on(region_.loops[id].exit))
                                         : "its number of iterations") +
@@ -300,7 +301,7 @@ private:
     return false;
   }
 
-  const Region &region_;
+  Region &region_;
   Invariants &invariants_;
   Symbols &symbols_;
   Forms &forms_;
@@ -313,7 +314,7 @@ private:
 
 } // namespace
 
-Result<Assumed> lift_bounds(const Region &region, bool keep_data_checks, Invariants &invariants,
+Result<Assumed> lift_bounds(Region &region, bool keep_data_checks, Invariants &invariants,
                             Symbols &symbols, Forms &forms, Conditions &conditions, Nest &nest,
                             Assumptions &assumptions) {
   return BoundLifter(region, invariants, symbols, forms, conditions, nest, assumptions)

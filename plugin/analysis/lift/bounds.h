@@ -17,7 +17,7 @@ struct Assumed {
 };
 
 // Adds the loops of REGION to NEST. Refuses a check that depends on data unless KEEP_DATA_CHECKS.
-Result<Assumed> lift_bounds(const Region &region, bool keep_data_checks, Invariants &invariants,
+Result<Assumed> lift_bounds(Region &region, bool keep_data_checks, Invariants &invariants,
                             Symbols &symbols, Forms &forms, Conditions &conditions, Nest &nest,
                             Assumptions &assumptions);
 

@@ -240,6 +240,24 @@ bool Conditions::meet(const Needs &needs, bool assume) {
   return false;
 }
 
+bool Conditions::stops_short(const Needs &needs) const {
+  return std::any_of(needs.begin(), needs.end(), [&](unsigned id) {
+    return state_.scanned.count(id) && state_.scanned.at(id).stops_short;
+  });
+}
+
+void Conditions::require_row(const RowTable &table, gimple *load, const Form &place,
+                             ObjectId object) {
+  const Need need{Need::Kind::Scan, place.value, 0, 0, nullptr, load, place.base, table.pitch};
+  state_.scanned.emplace(forms_.need_for(need), ScannedRange{need, place.value, place.value, true});
+  GuardTerm term;
+  term.kind = GuardTerm::Kind::Points;
+  term.value = place.value;
+  term.first.object = table.rows;
+  term.second.object = object;
+  assumptions_.add(term);
+}
+
 void Conditions::forget_iterations() {
   for (auto id = state_.met.begin(); id != state_.met.end();)
     id = forms_.need(*id).kind == Need::Kind::Preload ? std::next(id) : state_.met.erase(id);

@@ -10,6 +10,7 @@ struct ScannedRange {
   Need need;
   Polynomial first, last;
   bool is_relied_on = false; // The model is wrong if a store changes them.
+  bool stops_short = false;  // See Access::reads_ahead.
 };
 
 class Conditions {
@@ -38,12 +39,17 @@ public:
   // Whether NEEDS are met. With ASSUME, meets them through the guard where it can, or else leaves
   // the guard as it was.
   bool meet(const Needs &needs, bool assume);
+  // Makes the guard read the pointer of TABLE at the invariant PLACE, and test that it is to
+  // OBJECT, as it was when LOAD read it.
+  void require_row(const RowTable &table, gimple *load, const Form &place, ObjectId object);
   // Forgets what was shown of the iterations, after the loops' bounds have changed.
   void forget_iterations();
   // Whether the guard does LOAD on the nest's behalf.
   bool preloaded(gimple *load) const {
     return std::count(state_.preloads.begin(), state_.preloads.end(), load);
   }
+  // Whether one of NEEDS, which are met, is a scan that stops short.
+  bool stops_short(const Needs &needs) const;
   const std::vector<gimple *> &preloads() const { return state_.preloads; }
   const std::map<unsigned, ScannedRange> &scanned() const { return state_.scanned; }
 

@@ -57,7 +57,7 @@ bool may_begin_cursor(Invariants &invariants, gimple *load) {
 } // namespace
 
 Cursors find_cursors(const Region &region, Invariants &invariants) {
-  if (region.loops.size() > 1 || region.peeled || region.is_prefix)
+  if (region.loops.size() > 1 || region.root->inner || region.peeled || region.is_prefix)
     return {};
   const std::vector<gimple *> accesses = accesses_in(region);
   Cursors cursors;

@@ -92,6 +92,7 @@ public:
   const Polynomial &last_of(LoopId loop) const { return lasts_.at(loop); }
 
   const Need &need(unsigned id) const { return needs_[id]; }
+  unsigned need_for(const Need &need);
   // What it takes to have VALUE, an invariant, in the guard.
   Needs needs_of(tree value);
   // Whether FORM is over counters and inputs alone, from a base that does not change.
@@ -108,7 +109,6 @@ private:
   MaybeForm of_division(const Operation &operation, basic_block block);
   MaybeForm as_input(tree name);
   void relate_input(tree name, const Polynomial &input);
-  unsigned need_for(const Need &need);
   unsigned need_within(const Polynomial &value, const Integer &least, const Integer &most,
                        basic_block block, Need::Kind kind = Need::Kind::Range);
 

@@ -7,6 +7,8 @@ namespace cleave {
 
 MaybeForm Forms::of_phi(gphi *phi) {
   basic_block block = gimple_bb(phi);
+  if (region_.joins_opaque(block))
+    return std::nullopt;
   if (edge sole = region_.sole_edge(phi)) {
     tree argument = PHI_ARG_DEF_FROM_EDGE(phi, sole);
     const LoopId left = region_.loop_left_by(sole);
@@ -14,13 +16,8 @@ MaybeForm Forms::of_phi(gphi *phi) {
       return of(argument, block);
     return lasts_.count(left) ? at_exit(of(argument, sole->src), left) : std::nullopt;
   }
-  if (block != block->loop_father->header) {
-    std::vector<edge> arriving;
-    for (edge incoming : block->preds)
-      if (region_.edge_paths.count(incoming))
-        arriving.push_back(incoming);
-    return of_join(phi, get_immediate_dominator(CDI_DOMINATORS, block), arriving);
-  }
+  if (block != block->loop_father->header)
+    return of_join(phi, get_immediate_dominator(CDI_DOMINATORS, block), region_.edges_into(block));
   MaybeForm form = induction(phi);
   tree type = TREE_TYPE(gimple_phi_result(phi));
   if (form && is_integer(type) && TYPE_OVERFLOW_UNDEFINED(type))

@@ -54,6 +54,7 @@ MaybeRefusal find_region(Region &region, const LiftOptions &options) {
     return stores.refusal();
   region.stores = std::move(*stores);
   region.is_prefix = options.prefix;
+  region.group = options.group;
   if (options.prefix && options.may_copy && can_duplicate_loop_p(region.root))
     region.rings = rings_of(region.root);
   if (MaybeRefusal refusal = walk_region(region, options.remove_checks))
@@ -71,7 +72,7 @@ MaybeRefusal find_region(Region &region, const LiftOptions &options) {
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options) {
   if (MaybeRefusal refusal = find_region(lifted.region, options))
     return refusal;
-  const Region &region = lifted.region;
+  Region &region = lifted.region;
   Nest &nest = lifted.nest;
   nest.address_bits = TYPE_PRECISION(sizetype);
   nest.arithmetic = inline_arithmetic();
@@ -119,6 +120,14 @@ Statement new_select(Lifted &lifted, TypeId type) {
   select.source = SourceId(lifted.sources.size());
   lifted.sources.emplace_back().code = COND_EXPR;
   return select;
+}
+
+void add_buffer(Lifted &lifted, TypeId type, unsigned long bytes) {
+  tree element = lifted.types[type];
+  const unsigned long size = int_size_in_bytes(element);
+  tree buffer = create_tmp_var_raw(build_array_type_nelts(element, CEIL(bytes, size)));
+  lifted.objects.push_back(buffer);
+  lifted.buffers.push_back(buffer);
 }
 
 } // namespace cleave

@@ -22,12 +22,16 @@ struct LiftOptions {
   // Leave out of the model the checks that depend on data. It then serves only to make a guard.
   bool keep_data_checks = false;
   bool prefix = false; // Lift only a prefix of the outermost loop: see prefix.h.
+  unsigned group = 0;  // If not 0, make that a multiple of this, and expand its scratch arrays.
 };
 
-// Fills in LIFTED, which knows its outermost loop.
+// Fills in LIFTED, which knows its outermost loop and its opaque ones.
 MaybeRefusal lift(Lifted &lifted, const LiftOptions &options);
 
 // A Select of TYPE that is in no loop and has no operands yet, and whose source is added to LIFTED.
 Statement new_select(Lifted &lifted, TypeId type);
+
+// Adds to the objects of LIFTED a buffer of BYTES, with elements of TYPE.
+void add_buffer(Lifted &lifted, TypeId type, unsigned long bytes);
 
 } // namespace cleave

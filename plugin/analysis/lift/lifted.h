@@ -17,6 +17,11 @@ struct Source {
   // An Invariant's value, the name that an Output stands for, or a pointer Index's base.
   tree value = NULL_TREE;
   gphi *starts = nullptr; // An Invariant that is whatever this PHI receives from its preheader.
+  // A Call that is this loop, with the model's operands in place of `names`; or with
+  // `follows_loop`, one that comes after it and gives what it leaves for `result`, if anything.
+  const OpaqueLoop *opaque = nullptr;
+  bool follows_loop = false;
+  gphi *result = nullptr;
   location_t location = UNKNOWN_LOCATION;
 };
 
@@ -67,6 +72,7 @@ struct Lifted {
   std::vector<tree> types;     // By Statement::type.
   // By Access::object: a pointer or a declaration; for a RowTable, the pointer to one of its rows.
   std::vector<tree> objects;
+  std::vector<tree> buffers; // Those that stand for scratch arrays, and are still to be allocated.
   std::map<Variable, Input> inputs;
   std::vector<Scan> scans;
   std::optional<Variable> prefix_count; // The iterations of the root, if the model is a prefix.

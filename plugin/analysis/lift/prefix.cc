@@ -24,6 +24,13 @@ public:
     if (limits_.empty())
       return std::nullopt;
     prefix_.count = symbols_.least(limits_);
+    // The original must be left at least one iteration that passes every stop.
+    if (const unsigned group = region_.group) {
+      const Polynomial spared = Polynomial::variable(prefix_.count) - Polynomial(1);
+      const Polynomial count = symbols_.floor(spared, group) * Polynomial(group);
+      prefix_.count = symbols_.least({count});
+      prefix_.demands.push_back(Polynomial::variable(prefix_.count) - Polynomial(group));
+    }
     return prefix_;
   }
 

@@ -4,7 +4,8 @@
 // before the first that reaches a stop. The original then takes over, so it alone ever leaves the
 // loop or wraps. After a wrap the guard is tried again.
 //
-// For a single loop the count is the least of the stops' limits. For a nest, the guard finds it by
+// For a single loop the count is the least of the stops' limits. So it is for a nest whose scratch
+// arrays are expanded, but rounded down to whole groups. For any other nest, the guard finds it by
 // a rehearsal (rehearsal.h).
 #pragma once
 

@@ -27,10 +27,28 @@ public:
         assumptions_(assumptions) {}
 
   std::optional<ScannedRange> run(bool assume) {
-    Where here = conditions_.where(need_.block);
+    const Where here = conditions_.where(need_.block);
+    if (!need_.subject || nest_.symbols[*need_.subject].origin != Symbol::Origin::Pitch)
+      return range_over(here, assume);
     // A new loop may load the pointer to a row whether or not a test lets it use the row.
-    if (need_.subject && nest_.symbols[*need_.subject].origin == Symbol::Origin::Pitch)
-      here = Where{here.loop, 0, {}};
+    const bool is_for_next = is_rotated(here);
+    std::optional<ScannedRange> range =
+        range_over({here.loop, is_for_next ? only(here.loop) : 0, {}}, assume);
+    if (range)
+      range->stops_short = is_for_next;
+    return range;
+  }
+
+private:
+  // Whether the load is among those that GCC has moved from the top of an iteration to the end of
+  // the one before.
+  bool is_rotated(const Where &here) const {
+    return (here.before_last & only(here.loop)) &&
+           need_.block == region_.loops[here.loop].loop->latch &&
+           need_.value.mentions(nest_.loops[here.loop].counter);
+  }
+
+  std::optional<ScannedRange> range_over(const Where &here, bool assume) {
     const std::optional<Polynomial> first = assumptions_.least(need_.value, here);
     const std::optional<Polynomial> last = assumptions_.greatest(need_.value, here);
     if (!first || !last || (has_check_on_data() && !has_known_length()))
@@ -41,7 +59,6 @@ public:
     return ScannedRange{need_, *first, *last, false};
   }
 
-private:
   // A load from the same array, in iterations that are known exactly.
   struct Witness {
     Polynomial offset;

@@ -19,6 +19,24 @@ const Ring *Region::ring_at(const_tree name) const {
   return found == rings.end() ? nullptr : &*found;
 }
 
+const OpaqueLoop *Region::opaque_at(const_basic_block block) const {
+  const auto found = std::find_if(opaque.begin(), opaque.end(),
+                                  [&](const OpaqueLoop &it) { return it.contains(block); });
+  return found == opaque.end() ? nullptr : &*found;
+}
+
+std::vector<basic_block> Region::all_blocks() const {
+  std::vector<basic_block> all = blocks;
+  for (const OpaqueLoop &it : opaque)
+    all.insert(all.end(), it.blocks.begin(), it.blocks.end());
+  return all;
+}
+
+bool Region::joins_opaque(const_basic_block block) const {
+  return std::any_of(opaque.begin(), opaque.end(),
+                     [&](const OpaqueLoop &it) { return it.join == block; });
+}
+
 LoopId Region::last_root() const {
   LoopId last = first_loop;
   for (const LoopId id : IdRange<LoopId>(loops.size()))
@@ -43,18 +61,22 @@ LoopId Region::loop_left_by(const_edge exit) const {
   return none;
 }
 
+std::vector<edge> Region::edges_into(const_basic_block block) const {
+  std::vector<edge> arriving;
+  std::set<const OpaqueLoop *> seen;
+  for (edge incoming : block->preds)
+    if (const OpaqueLoop *from = opaque_at(incoming->src);
+        edge_paths.count(incoming) && (!from || seen.insert(from).second))
+      arriving.push_back(incoming);
+  return arriving;
+}
+
 edge Region::sole_edge(const gphi *phi) const {
   basic_block block = gimple_bb(phi);
-  if (block == block->loop_father->header)
+  if (block == block->loop_father->header || joins_opaque(block))
     return nullptr;
-  edge sole = nullptr;
-  for (edge incoming : block->preds)
-    if (edge_paths.count(incoming)) {
-      if (sole)
-        return nullptr;
-      sole = incoming;
-    }
-  return sole;
+  const std::vector<edge> arriving = edges_into(block);
+  return arriving.size() == 1 ? arriving[0] : nullptr;
 }
 
 tree Region::on_leaving(tree value) const {

@@ -8,6 +8,7 @@
 
 #include "gcc/gcc.h"
 
+#include "analysis/lift/opaque.h"
 #include "analysis/lift/places.h"
 #include "analysis/lift/rings.h"
 #include "gcc/blocks.h"
@@ -86,6 +87,8 @@ struct Region {
   std::vector<Sequel> sequels;     // Of the root. They are outermost in the model too.
   std::vector<basic_block> blocks; // Those that can run; each inner loop's are together.
   std::vector<RegionLoop> loops;   // Numbered as in the model.
+  std::vector<OpaqueLoop> opaque;  // Directly inside the root, and not among `loops` or `blocks`.
+  class loop *uncounted = nullptr; // The loop for whose exits the nest was refused, if it was.
   std::vector<Path> paths;
   std::vector<Event> events;
   std::vector<gimple *> stores;      // In all blocks of the nest, with the calls that set errno.
@@ -101,14 +104,21 @@ struct Region {
   bool is_prefix = false;
   std::vector<edge> stops; // The edges that are taken throughout the prefix.
   std::vector<Ring> rings;
+  unsigned group = 0; // If not 0, the prefix is a multiple of this: see model/simplify/scratch.h.
 
-  bool is_rehearsed() const { return is_prefix && root->inner; }
+  bool is_rehearsed() const { return is_prefix && root->inner && !group; }
   // Whether the model may begin after the root has, so that the root's PHIs do not start from
   // their arguments.
   bool starts_late() const { return peeled || !rings.empty(); }
   // The ring whose position NAME is, or null.
   const Ring *ring_at(const_tree name) const;
   bool contains(const_basic_block block) const;
+  // The opaque loop that has BLOCK, or null.
+  const OpaqueLoop *opaque_at(const_basic_block block) const;
+  // `blocks`, and then those of the opaque loops.
+  std::vector<basic_block> all_blocks() const;
+  // Whether an opaque loop leads to BLOCK.
+  bool joins_opaque(const_basic_block block) const;
   // The outermost loop whose exit ends the region.
   LoopId last_root() const;
   bool defines(tree name) const {
@@ -120,6 +130,8 @@ struct Region {
   tree memory_at_entry() const;
   // The loop that EXIT ends in the regular way, or none.
   LoopId loop_left_by(const_edge exit) const;
+  // Those that can be taken. One stands for all the exits of an opaque loop.
+  std::vector<edge> edges_into(const_basic_block block) const;
   // The only edge by which PHI's block can be entered, or null.
   edge sole_edge(const gphi *phi) const;
   // What stands for VALUE, as the root's exit test or the code after the root uses it, at the end

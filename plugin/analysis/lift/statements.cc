@@ -1,6 +1,7 @@
 #include "analysis/lift/statements.h"
 
 #include "analysis/lift/accesses.h"
+#include "analysis/lift/fixed_rows.h"
 #include "analysis/lift/predicates.h"
 #include "analysis/lift/sequels.h"
 #include "analysis/lift/windows.h"
@@ -39,6 +40,15 @@ Work work_of_library_call(Work idle) {
   return idle;
 }
 
+// Such a loop is taken to run a few times, and to end where it was not expected to.
+Work work_of_opaque(const Work &idle, const Source &source) {
+  constexpr double exit_cycles = 8;
+  Work work = work_of_library_call(idle);
+  work.slots = source.follows_loop ? 0 : static_cast<double>(source.opaque->statements().size());
+  work.latency = work.busy = source.follows_loop ? 0 : work.slots + exit_cycles;
+  return work;
+}
+
 class StatementLifter {
 public:
   StatementLifter(const Region &region, const Cursors &cursors, Invariants &invariants,
@@ -61,6 +71,8 @@ public:
     for (gimple *store : region_.stores)
       if (region_.find(gimple_bb(store)) && !cursor_of(cursors_, store))
         lift_effect(store);
+    for (const OpaqueLoop &loop : region_.opaque)
+      lift_opaque(loop);
     if (MaybeRefusal refusal = lift_outputs())
       return *refusal;
     for (const LoopId id : IdRange<LoopId>(1, region_.loops.size())) {
@@ -72,7 +84,9 @@ public:
     // Each may bring up more of its kind.
     for (unsigned number = 0; number < nest_.variables; number++)
       finish_variable(variables_[number]);
-    record_what_the_guard_loads();
+    record_preloads();
+    join_fixed_rows(nest_, symbols_, forms_, conditions_);
+    record_scans();
     return draft_.finish();
   }
 
@@ -102,6 +116,40 @@ private:
       copy(stmt);
   }
 
+  // LOOP is followed by at least one statement, so that two of its runs never share a group of
+  // lanes.
+  void lift_opaque(const OpaqueLoop &loop) {
+    if (!lifted_loops_.insert(&loop).second)
+      return;
+    basic_block before = loop_preheader_edge(loop.loop)->src;
+    const StatementId predicate = predicates_.of(region_.find(before)->path);
+    Source source;
+    source.opaque = &loop;
+    source.location = loop_place(loop.loop);
+    const auto add = [&](tree type, std::vector<StatementId> operands) {
+      const StatementId id = draft_.add(Kind::Call, draft_.place_in(before, Place::Test), type,
+                                        std::move(operands), source);
+      draft_[id].predicate = predicate;
+      draft_[id].work = work_of_opaque(draft_[id].work, source);
+      draft_[id].work.frequency = predicate == none ? 1 : frequency(before);
+      return id;
+    };
+    std::vector<StatementId> operands;
+    for (tree name : loop.inputs())
+      if (region_.defines(name)) {
+        source.names.push_back(name);
+        operands.push_back(value(name));
+      }
+    add(integer_type_node, operands);
+    source.follows_loop = true;
+    for (gphi *phi : value_phis(loop.join)) {
+      source.result = phi;
+      results_[{&loop, phi}] = add(TREE_TYPE(gimple_phi_result(phi)), {});
+    }
+    if (!source.result)
+      add(integer_type_node, {});
+  }
+
   // Makes one store of CURSOR's last value in the place of all its accesses.
   bool store_after_loop(const Cursor &cursor) {
     gimple *store = cursor.last_store;
@@ -122,10 +170,14 @@ private:
   }
 
   // Each becomes a load ahead of the nest, which no store may change.
-  void record_what_the_guard_loads() {
+  void record_preloads() {
     for (gimple *load : conditions_.preloads())
       if (invariants_.exposed(load))
         draft_[load_ahead(load, accesses_[load])].access.preloaded = true;
+  }
+
+  // And so does each array that the guard scans.
+  void record_scans() {
     for (const auto &[id, range] : conditions_.scanned()) {
       const Need &need = range.need;
       if (need.subject &&
@@ -134,7 +186,7 @@ private:
       if (!range.is_relied_on || !invariants_.exposed(need.load))
         continue;
       Access array;
-      array.size = accesses_[need.load].size;
+      array.size = long{int_size_in_bytes(TREE_TYPE(gimple_assign_lhs(need.load)))};
       array.reach = {symbols_.object(need.base), range.first, range.last + Polynomial(array.size)};
       array.preloaded = true;
       load_ahead(need.load, array);
@@ -352,10 +404,7 @@ private:
                                         TREE_TYPE(gimple_phi_result(phi)));
       return counter != none ? counter : read_variable(phi);
     }
-    std::vector<edge> arriving;
-    for (edge incoming : block->preds)
-      if (region_.edge_paths.count(incoming))
-        arriving.push_back(incoming);
+    const std::vector<edge> arriving = region_.edges_into(block);
     if (const std::optional<SquareRoot> root =
             square_root_after(get_immediate_dominator(CDI_DOMINATORS, block));
         root && arriving.size() == 2 && is_result_of(phi, *root))
@@ -384,6 +433,10 @@ private:
   }
 
   StatementId argument(gphi *phi, edge incoming) {
+    if (const OpaqueLoop *loop = region_.opaque_at(incoming->src)) {
+      lift_opaque(*loop);
+      return results_.at({loop, phi});
+    }
     return value_after(PHI_ARG_DEF_FROM_EDGE(phi, incoming), region_.loop_left_by(incoming));
   }
 
@@ -521,7 +574,9 @@ private:
   std::map<gimple *, long> indices_; // Within the block.
   std::map<gimple *, Access> accesses_;
   std::map<unsigned, StatementId> values_; // By SSA version.
-  std::deque<Carried> variables_;          // By number.
+  std::set<const OpaqueLoop *> lifted_loops_;
+  std::map<std::pair<const OpaqueLoop *, gphi *>, StatementId> results_;
+  std::deque<Carried> variables_; // By number.
 };
 
 } // namespace

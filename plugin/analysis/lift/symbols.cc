@@ -177,6 +177,12 @@ const RowTable &Symbols::table(tree base, const Integer &step, const Integer &of
   return nest_.tables.emplace_back(RowTable{object(pointer), pointers, add(pitch), step, {}, {}});
 }
 
+bool Symbols::has_slot(const RowTable &table, const Polynomial &offset) const {
+  const Polynomial distance = offset - Polynomial(residues_[&table - nest_.tables.data()]);
+  return std::all_of(distance.terms().begin(), distance.terms().end(),
+                     [&](const auto &term) { return floor_mod(term.second, table.step) == 0; });
+}
+
 const RowTable *Symbols::table_at(tree base) const {
   const std::size_t known = std::find(objects_.begin(), objects_.end(), base) - objects_.begin();
   return nest_.table_of(ObjectId(known));

@@ -35,6 +35,8 @@ public:
   // The table of pointers, STEP bytes apart in the object at BASE, that has one at byte OFFSET. If
   // it is new, POINTER comes to stand for its rows.
   const RowTable &table(tree base, const Integer &step, const Integer &offset, tree pointer);
+  // Whether byte OFFSET of TABLE's array is a whole number of steps from its pointers.
+  bool has_slot(const RowTable &table, const Polynomial &offset) const;
   // The table for whose rows BASE stands, or null.
   const RowTable *table_at(tree base) const;
   tree base_of(ObjectId object) const { return objects_[object]; }

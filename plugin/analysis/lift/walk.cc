@@ -36,8 +36,10 @@ public:
 
   MaybeRefusal walk_loop(class loop *loop, LoopId parent, PathId outside) {
     Result<edge> exit = regular_exit(loop);
-    if (!exit)
+    if (!exit) {
+      region_.uncounted = loop;
       return exit.refusal();
+    }
     const LoopId id(region_.loops.size());
     const PathId entry = add({Path::Kind::Entry, outside, id, nullptr, {}, nullptr});
     region_.loops.push_back({loop, parent, *exit, entry});
@@ -146,6 +148,19 @@ private:
            !invariants_.may_be_stale(name);
   }
 
+  // Whether the guard can tell that EXIT is never taken. GCC makes such an exit of the way round an
+  // inner loop, where that shows the outer loop to be in its last iteration.
+  bool is_decided_ahead(edge exit) const {
+    const gcond *test = test_ending(exit->src);
+    const auto is_given = [&](tree value) {
+      return !region_.defines(value) && !FLOAT_TYPE_P(TREE_TYPE(value)) &&
+             Invariants(region_).holds(value);
+    };
+    return region_.sequels.empty() && (!region_.is_prefix || region_.group) && !fails(exit) &&
+           !region_.contains(exit->dest) && is_given(gimple_cond_lhs(test)) &&
+           is_given(gimple_cond_rhs(test));
+  }
+
   Result<edge> regular_exit(class loop *loop) const {
     const gcond *counting = counting_test(loop);
     edge regular = nullptr;
@@ -153,6 +168,8 @@ private:
       const gcond *test = test_ending(exit->src);
       if (!test)
         return irregular();
+      if (test != counting && is_decided_ahead(exit))
+        continue;
       if (region_.is_prefix && loop == region_.root && !fails(exit)) {
         regular = exit;
       } else if (test != counting && fails(exit) && !region_.contains(exit->dest)) {
@@ -191,6 +208,12 @@ private:
                                std::vector<basic_block> &ready) {
     if (path == none)
       return irregular();
+    if (const OpaqueLoop *opaque = region_.opaque_at(inner->header)) {
+      for (edge exit : opaque->join->preds)
+        if (opaque->contains(exit->src))
+          follow(exit, path, ready);
+      return std::nullopt;
+    }
     const LoopId id(region_.loops.size());
     if (MaybeRefusal refusal = walk_loop(inner, parent, path))
       return refusal;
@@ -237,9 +260,8 @@ private:
   PathId merge(basic_block block) {
     std::vector<PathId> members;
     std::vector<PathId> arriving;
-    for (edge incoming : block->preds)
-      if (const auto found = region_.edge_paths.find(incoming); found != region_.edge_paths.end())
-        arriving.push_back(found->second);
+    for (edge incoming : region_.edges_into(block))
+      arriving.push_back(region_.edge_paths.at(incoming));
     if (arriving.size() <= 1)
       return arriving.empty() ? none : arriving[0];
     for (const PathId path : arriving)
@@ -296,6 +318,13 @@ private:
     tree left = gimple_cond_lhs(test);
     tree right = gimple_cond_rhs(test);
     for (edge taken : block->succs)
+      if (edge other = other_edge(taken); other != region_.loops[loop].exit &&
+                                          loop_exit_edge_p(block->loop_father, other) &&
+                                          is_decided_ahead(other)) {
+        region_.events.push_back({Event::Kind::Branch, loop, taken, true});
+        return taken;
+      }
+    for (edge taken : block->succs)
       if (passes_stop(taken)) {
         certain_ = false;
         return region_.stops.emplace_back(taken);
@@ -320,7 +349,7 @@ private:
       certain_ &= replayed && !may_be_stale(test);
       region_.checks += check;
       // A rehearsal may come before the guard's own test.
-      if (region_.is_prefix && loop == first_loop)
+      if (region_.is_prefix && !region_.group && loop == first_loop)
         region_.stops.push_back(taken);
       region_.events.push_back({invariant ? Event::Kind::Branch : Event::Kind::Check, loop, taken,
                                 replayed, nullptr, none, check});

@@ -23,6 +23,10 @@ struct Where {
 struct Extent {
   ObjectId object = none;
   std::vector<Polynomial> starts, ends;
+  // Unless this is zero, they are a block of a wider matrix: each byte is a multiple of it away
+  // from one between the least of `lefts` and the greatest of `rights`.
+  Polynomial pitch;
+  std::vector<Polynomial> lefts, rights;
 };
 
 struct GuardTerm {
@@ -32,6 +36,7 @@ struct GuardTerm {
     Nonnegative, // `value` >= 0.
     Apart,       // `first` and `second` share no byte.
     Distinct,    // No two rows of `first` share a byte.
+    Points,      // The pointer at byte `value` of the table of `first` is to `second`.
   };
   Kind kind = Kind::Nonnegative;
   unsigned subject = none;

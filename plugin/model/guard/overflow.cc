@@ -146,8 +146,9 @@ private:
 std::vector<Polynomial> values_in(const GuardTerm &term) {
   std::vector<Polynomial> values{term.value};
   for (const Extent *extent : {&term.first, &term.second}) {
-    values.insert(values.end(), extent->starts.begin(), extent->starts.end());
-    values.insert(values.end(), extent->ends.begin(), extent->ends.end());
+    for (const auto *bounds : {&extent->starts, &extent->ends, &extent->lefts, &extent->rights})
+      values.insert(values.end(), bounds->begin(), bounds->end());
+    values.push_back(extent->pitch);
   }
   return values;
 }

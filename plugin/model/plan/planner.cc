@@ -47,7 +47,19 @@ public:
     return plan && options_.must_fuse && !fuses_outermost(plan->sketch) ? not_fused() : plan;
   }
 
+  double best_pace() {
+    const Candidate best = search_all(terms_, nullptr);
+    return pace_of(best ? std::min(best.cycles[0], terms_.stock_cycles[0])
+                        : terms_.stock_cycles[0]);
+  }
+
 private:
+  double pace_of(double cycles) const {
+    for (unsigned level = 0; level < options_.outer_levels; level++)
+      cycles /= terms_.scenarios[0].sizes.trips[level];
+    return cycles;
+  }
+
   bool fuses_outermost(const Sketch &sketch) const {
     return std::any_of(sketch.changes.begin(), sketch.changes.end(), [&](const Change &it) {
       return nest_.loops[origin_of(it.dim)].parent == none &&
@@ -148,7 +160,7 @@ private:
   bool is_outer_change(const Candidate &candidate) const {
     const std::vector<Change> &changes = candidate.sketch.changes;
     return std::any_of(changes.begin(), changes.end(), [&](const Change &it) {
-      return nest_.loops[origin_of(it.dim)].parent == none ||
+      return nest_.loops[origin_of(it.dim)].depth < options_.outer_levels ||
              std::holds_alternative<edit::Fuse>(it.edit.action);
     });
   }
@@ -186,7 +198,8 @@ private:
             std::nullopt,
             std::nullopt,
             speed_up(candidate.cycles[0]),
-            candidate.stack_bytes};
+            candidate.stack_bytes,
+            pace_of(candidate.cycles[0])};
   }
 
   Plan admitted(const Candidate &best) const {
@@ -331,6 +344,10 @@ private:
 
 Result<Plan> make_plan(const Context &context, const PlanOptions &options) {
   return Planner(context, options).run();
+}
+
+double best_pace(const Context &context, const PlanOptions &options) {
+  return Planner(context, options).best_pace();
 }
 
 } // namespace cleave

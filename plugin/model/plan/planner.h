@@ -20,6 +20,7 @@ struct PlanOptions {
   bool force = false;                          // Change the order whenever that is legal,
   std::optional<unsigned> seed;                // at random if this is set.
   bool keep_order = false;                     // Never change it.
+  unsigned outer_levels = 1;                   // The loops that stand for the source's outermost.
   bool must_fuse = false; // The outermost loops are otherwise better planned one by one.
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.
   bool simplified = false;
@@ -38,8 +39,12 @@ struct Plan {
   std::optional<Volume> least_volume, most_volume; // Likewise.
   double speed_up = 0;                             // At the usual size; 0 if it was not estimated.
   unsigned long stack_bytes = 0;
+  double pace = 0; // Cycles for an iteration of the source's outermost loop, at the usual size.
 };
 
 Result<Plan> make_plan(const Context &context, const PlanOptions &options);
+
+// The least Plan::pace that GCC or any plan reaches, whether or not it would pay for its code.
+double best_pace(const Context &context, const PlanOptions &options);
 
 } // namespace cleave

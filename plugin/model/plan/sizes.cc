@@ -23,7 +23,7 @@ double expected_trips(const Nest &nest, const Loop &loop, const std::vector<doub
     else
       is_sized_at_run_time = true;
   if (is_sized_at_run_time)
-    trips = is_triangular(nest, loop) ? unknown / 2 : unknown;
+    trips = is_triangular(nest, loop) ? unknown / 2 : unknown / loop.group;
   if (loop.is_cascade)
     trips = std::min(trips, tuning::cascade_trips);
   if (loop.likely_trips > 0)

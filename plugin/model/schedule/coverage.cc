@@ -130,25 +130,6 @@ bool Coverage::are_disjoint(StepId a, StepId b) const {
   return is_empty(std::move(both));
 }
 
-// Whether PARTS, from NEXT on, hold all of REST.
-bool Coverage::covers_rest(const System &rest, const std::vector<std::vector<Affine>> &parts,
-                           std::size_t next) const {
-  if (next == parts.size())
-    return false;
-  // What a part leaves breaks one of its rows, and none before that one.
-  System within = rest;
-  for (const Affine &row : parts[next]) {
-    if (is_among(row, within.inequalities()))
-      continue;
-    System outside = within;
-    outside.require_nonnegative(-row - Affine(1));
-    if (!is_empty(outside) && (limit_.reached() || !covers_rest(outside, parts, next + 1)))
-      return false;
-    within.require_nonnegative(row);
-  }
-  return true;
-}
-
 bool Coverage::cover(const std::vector<StepId> &steps, LoopId loop) const {
   System domain;
   for (const Affine &row : bounds_of(nest_, loop))
@@ -157,7 +138,7 @@ bool Coverage::cover(const std::vector<StepId> &steps, LoopId loop) const {
   parts.reserve(steps.size());
   for (const StepId step : steps)
     parts.push_back(instances(step, parts.size(), domain));
-  return covers_rest(domain, parts, 0);
+  return is_covered(nest_, domain, parts, limit_);
 }
 
 } // namespace cleave

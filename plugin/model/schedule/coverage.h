@@ -25,8 +25,6 @@ public:
 
 private:
   std::vector<Affine> instances(StepId step, unsigned number, System &system) const;
-  bool covers_rest(const System &rest, const std::vector<std::vector<Affine>> &parts,
-                   std::size_t next) const;
   bool is_empty(System system) const;
 
   const Nest &nest_;

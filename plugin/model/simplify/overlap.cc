@@ -4,8 +4,9 @@
 #include <map>
 #include <set>
 
-#include "model/simplify/delinearise.h"
 #include "model/describe.h"
+#include "model/simplify/delinearise.h"
+#include "model/simplify/extents.h"
 
 namespace cleave {
 namespace {
@@ -172,12 +173,6 @@ private:
           separate(a->second, b->second);
   }
 
-  // An offset into TABLE's rows as the byte of its pointer, and the byte within the row.
-  static std::pair<Polynomial, Polynomial> row_and_byte(const RowTable &table,
-                                                        const Polynomial &offset) {
-    return {offset.coefficient(table.pitch), offset.substituted(table.pitch, 0)};
-  }
-
   bool subscript_rows(const RowTable &table, const Accesses &accesses) {
     std::vector<std::vector<Polynomial>> subscripts;
     for (const StatementId id : accesses) {
@@ -186,7 +181,7 @@ private:
     }
     GuardTerm term;
     term.kind = GuardTerm::Kind::Distinct;
-    const std::optional<Extent> extent = extent_of(accesses);
+    const std::optional<Extent> extent = extent_of(nest_, assumptions_, accesses);
     if (!extent || !set_subscripts(nest_, accesses, subscripts))
       return false;
     term.first = *extent;
@@ -207,47 +202,6 @@ private:
       product = product * assumptions_.greatest(trips, Where{loop.parent, 0, {}}).value_or(1);
     }
     return product;
-  }
-
-  // The bytes that one instance of the access ID stays within.
-  Access::Reach bytes_of(StatementId id) const {
-    const Access &it = access(id);
-    if (it.reach)
-      return *it.reach;
-    const RowTable *table = nest_.table_of(it.object);
-    const Polynomial start = table ? row_and_byte(*table, it.offset).second : it.offset;
-    return {it.object, start, start + Polynomial(it.size)};
-  }
-
-  std::optional<Extent> extent_of(const Accesses &accesses) {
-    Extent extent;
-    for (const StatementId id : accesses) {
-      const Where where{nest_.statements[id].loop, 0, {}};
-      const Access::Reach bytes = bytes_of(id);
-      const auto negated_starts = assumptions_.upper_bounds(-bytes.start, where);
-      const auto ends = assumptions_.upper_bounds(bytes.end, where);
-      if (!negated_starts || !ends)
-        return std::nullopt;
-      extent.object = bytes.object;
-      for (const Polynomial &negated : *negated_starts)
-        add_bound(extent.starts, -negated, -1);
-      for (const Polynomial &end : *ends)
-        add_bound(extent.ends, end, 1);
-    }
-    drop_implied(extent.starts, -1);
-    drop_implied(extent.ends, 1);
-    return extent;
-  }
-
-  // Drops those of BOUNDS that can never be the only greatest (SIGN 1) or least (SIGN -1).
-  void drop_implied(std::vector<Polynomial> &bounds, int sign) {
-    for (auto it = bounds.begin(); it != bounds.end();) {
-      const bool is_implied =
-          std::any_of(bounds.begin(), bounds.end(), [&](const Polynomial &other) {
-            return &other != &*it && assumptions_.proves((other - *it) * Polynomial(sign), {});
-          });
-      it = is_implied ? bounds.erase(it) : std::next(it);
-    }
   }
 
   // Whether the reach of ID rests on a scan of its index.
@@ -336,8 +290,8 @@ private:
     if (!conflict(first, second))
       return true;
     return assumptions_.tentatively([&] {
-      const std::optional<Extent> a = extent_of(first);
-      const std::optional<Extent> b = extent_of(second);
+      const std::optional<Extent> a = extent_of(nest_, assumptions_, first);
+      const std::optional<Extent> b = extent_of(nest_, assumptions_, second);
       if (!a || !b || always_overlap(*a, *b) ||
           (a->object == b->object && nest_.table_of(a->object)))
         return false;
@@ -347,6 +301,7 @@ private:
       term.second = *b;
       if (nest_.table_of(a->object) && nest_.table_of(b->object))
         term.effort = effort();
+      find_columns(nest_, assumptions_, term, first, second);
       assumptions_.add(term);
       for (const StatementId x : first)
         for (const StatementId y : second)

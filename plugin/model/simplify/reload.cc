@@ -39,6 +39,7 @@ std::optional<std::pair<Statement, AccessId>> as_load(const Nest &nest, const St
     return std::nullopt;
   load.predicate = none;
   load.work.frequency = 1;
+  load.access.reads_ahead = false;
   load.access.offset -= load.access.offset.coefficient(loop.counter);
   const Polynomial start = load.access.offset.substituted(loop.counter, nest.expand(loop.lower));
   for (const StatementId id : IdRange<StatementId>(init)) {

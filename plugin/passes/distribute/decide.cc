@@ -5,6 +5,7 @@
 #include "model/describe.h"
 #include "model/domain.h"
 #include "model/guard/overflow.h"
+#include "model/plan/tuning.h"
 #include "model/schedule/print.h"
 #include "model/schedule/verify.h"
 #include "model/simplify/gates.h"
@@ -12,6 +13,7 @@
 #include "model/simplify/promote.h"
 #include "model/simplify/push_inward.h"
 #include "model/simplify/reload.h"
+#include "model/simplify/scratch.h"
 #include "model/simplify/stores.h"
 #include "model/simplify/unit_stride.h"
 #include "passes/distribute/weight.h"
@@ -58,6 +60,13 @@ public:
     if (std::none_of(nest_.statements.begin(), nest_.statements.end(),
                      [](const Statement &statement) { return statement.loop != none; }))
       return Refusal{"only-counts", "it only counts"};
+    for (const StatementId id : nest_.statement_ids())
+      if (nest_.statements[id].access.reads_ahead)
+        return Refusal{"may-overlap", describe(nest_, id) +
+                                          " is from the next iteration's row, which may not exist"};
+    if (options_.group)
+      if (MaybeRefusal refusal = expand(found))
+        return refusal;
     const Dependences &dependences = decision_.dependences.emplace(std::move(found));
     show(nest_);
     show(nest_, dependences);
@@ -120,17 +129,43 @@ private:
                          [](const GuardTerm &term) { return term.kind == GuardTerm::Kind::Apart; });
   }
 
-  MaybeRefusal plan(const Dependences &dependences, bool simplified) {
-    std::string log;
+  // Replaces the scratch arrays by buffers, and DEPENDENCES by those that are left.
+  MaybeRefusal expand(Dependences &dependences) {
+    const std::vector<ObjectId> arrays = scratch_arrays(nest_, lifted_.solver);
+    if (arrays.empty())
+      return no_gain();
+    rival_pace_ = best_pace(context_with(dependences), plan_options(false));
+    for (const Expansion &it : expand_scratch(nest_, lifted_.assumptions, arrays, options_.group,
+                                              std::min(stack_.buffer_bytes, stack_.frame_bytes),
+                                              ObjectId(lifted_.objects.size()))) {
+      add_buffer(lifted_, it.element, it.bytes);
+      scratch_bytes_ += it.bytes;
+    }
+    if (!scratch_bytes_)
+      return no_gain();
+    dependences = find_dependences(nest_, {}, lifted_.solver);
+    return std::nullopt;
+  }
+
+  static Refusal no_gain() {
+    return {"no-faster-order", "cost: expanding its scratch arrays gains nothing"};
+  }
+
+  Context context_with(const Dependences &dependences) const {
+    return {nest_, std::vector<Dependences>{dependences}, current_machine()};
+  }
+
+  PlanOptions plan_options(bool simplified) const {
     PlanOptions options;
-    options.buffer_bytes = stack_.buffer_bytes;
-    options.frame_bytes = stack_.frame_bytes;
+    options.buffer_bytes = stack_.buffer_bytes - scratch_bytes_;
+    options.frame_bytes = stack_.frame_bytes - scratch_bytes_;
+    options.outer_levels = scratch_bytes_ ? 2 : 1;
     options.stack_limit = stack_.limit;
     options.force = forced();
     options.seed = force_seed();
     options.must_fuse = has_sequels();
     options.keep_order = !options_.reorder;
-    options.simplified = lifted_.region.checks || simplified ||
+    options.simplified = lifted_.region.checks || simplified || scratch_bytes_ ||
                          (nest_.loops.size() == 1 && (lifted_.peeled || lifted_.region.is_prefix));
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
@@ -138,14 +173,23 @@ private:
     options.is_repeated = decision_.is_repeated;
     options.share = decision_.share;
     options.dilution = decision_.dilution;
+    return options;
+  }
+
+  MaybeRefusal plan(const Dependences &dependences, bool simplified) {
+    std::string log;
+    PlanOptions options = plan_options(simplified);
     options.log = is_dumping() ? &log : nullptr;
-    Result<Plan> made = make_plan(
-        Context(nest_, std::vector<Dependences>{dependences}, current_machine()), options);
+    Result<Plan> made = make_plan(context_with(dependences), options);
     if (is_dumping())
       fputs(log.c_str(), dump_file);
     if (!made)
       return made.refusal();
+    // With a scratch array as it is, the inner loops may run in vectors by themselves.
+    if (scratch_bytes_ && !forced() && made->pace * tuning::least_speed_up > rival_pace_)
+      return no_gain();
     decision_.plan = std::move(*made);
+    decision_.plan.stack_bytes += scratch_bytes_;
     return std::nullopt;
   }
 
@@ -245,6 +289,8 @@ private:
   const LiftOptions &options_;
   Variant variant_;
   StackRoom stack_;
+  unsigned long scratch_bytes_ = 0;
+  double rival_pace_ = 0; // Of the nest before its scratch arrays were expanded.
 };
 
 } // namespace

@@ -113,12 +113,15 @@ public:
         accept(loop, std::move(made.general));
         continue;
       }
+      const std::size_t first_outcome = outcomes_.size();
       if (!has_unit_version)
         note_refusal(loop, *made.general, *made.refusal);
       // The loops inside ask many of the same questions again, so the whole nest stays within a
       // bound.
       const bool ran_out = made.general->lifted.solver.reached();
       decide_inside(loop, ran_out ? steps / 2 : steps, may_copy && !has_unit_version);
+      if (!has_unit_version && !ran_out)
+        go_around(*made.general, steps, first_outcome);
     }
   }
 
@@ -203,6 +206,20 @@ private:
       made.refusal =
           Refusal{"transformation-limit", "the number of transformations has reached 'limit'"};
     return made;
+  }
+
+  // An inner loop gains more from a version of its own, so this is the last resort: it replaces the
+  // outcomes from FIRST on, which are those of the REFUSED nest, if none of them is a change.
+  void go_around(const Decision &refused, unsigned long steps, std::size_t first) {
+    const auto own = outcomes_.begin() + static_cast<long>(first);
+    if (std::any_of(own, outcomes_.end(), [](const Outcome &it) { return it.decision != nullptr; }))
+      return;
+    auto decision =
+        decide_around(refused, weights_, {limit_of(Limit::SolverSteps), steps}, options_, stack_);
+    if (!decision || !claim_transformation())
+      return;
+    outcomes_.erase(own, outcomes_.end());
+    accept(refused.lifted.region.root, std::move(decision));
   }
 
   void accept(class loop *loop, std::unique_ptr<Decision> decision) {

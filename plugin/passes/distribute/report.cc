@@ -27,8 +27,13 @@ std::vector<Phrase> phrases_of(const Decision &decision) {
   if (!lifted.region.rings.empty())
     phrases.insert(phrases.begin(), {"ring", "split it at the wraps of " +
                                                  counted(lifted.region.rings.size(), "ring")});
+  else if (!lifted.buffers.empty())
+    phrases.insert(phrases.begin(),
+                   {"expanded", "expanded " + counted(lifted.buffers.size(), "scratch array")});
   else if (lifted.region.is_prefix)
     phrases.insert(phrases.begin(), {"prefix", "counted its iterations ahead"});
+  if (const std::size_t count = lifted.region.opaque.size())
+    phrases.insert(phrases.begin(), {"opaque", "kept " + counted(count, "inner loop") + " whole"});
   if (lifted.peeled)
     phrases.insert(phrases.begin(), {"peeled", "peeled " + counted(lifted.peeled, "iteration")});
   if (lifted.region.checks)

@@ -1,5 +1,8 @@
 #include "passes/distribute/versions.h"
 
+#include "gcc/options.h"
+#include "model/simplify/scratch.h"
+
 namespace cleave {
 namespace {
 
@@ -33,6 +36,34 @@ bool prefix_may_help(const Decision &whole, const Refusal &refusal) {
          });
 }
 
+// How many iterations to expand the scratch arrays of the nest of TRIED for; 0 if it has none.
+unsigned group_for(const Decision &tried) {
+  const Nest &nest = tried.lifted.nest;
+  if (!tried.dependences || nest.loops.size() < 2 || tried.lifted.region.checks)
+    return 0;
+  SolverLimit limit = tried.lifted.solver;
+  const std::vector<ObjectId> arrays = scratch_arrays(nest, limit);
+  return arrays.empty() ? 0 : expansion_width(nest, arrays);
+}
+
+// Whether the root of REGION does enough beside its OPAQUE loops for a new version to gain.
+bool has_work_beside(const Region &region, const std::vector<OpaqueLoop> &opaque) {
+  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(region.root), free);
+  return std::any_of(body.get(), body.get() + region.root->num_nodes, [&](basic_block block) {
+    if (std::any_of(opaque.begin(), opaque.end(),
+                    [&](const auto &it) { return it.contains(block); }))
+      return false;
+    for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it))
+      if (const auto *work = dyn_cast<gassign *>(gsi_stmt(it));
+          work && !gimple_assign_single_p(work) &&
+          (FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(work))) ||
+           (gimple_assign_rhs_code(work) == MULT_EXPR &&
+            TREE_CODE(gimple_assign_rhs2(work)) == SSA_NAME)))
+        return true;
+    return false;
+  });
+}
+
 } // namespace
 
 Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
@@ -43,9 +74,10 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
     made.refusal = decide(*made.general, options, variant, stack);
   };
 
-  const auto attempt_prefix = [&] {
+  const auto attempt_prefix = [&](unsigned group = 0) {
     LiftOptions own = options;
     own.prefix = true;
+    own.group = group;
     own.remove_checks = false;
     std::unique_ptr<Decision> prefix = blank_decision(root, weights, steps);
     if (!options.reorder || decide(*prefix, own, {}, stack))
@@ -71,6 +103,9 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
   if (made.refusal && !has_rings && !made.unit_stride &&
       prefix_may_help(*made.general, *made.refusal))
     attempt_prefix();
+  if ((made.refusal || forced()) && !made.unit_stride)
+    if (const unsigned group = group_for(*made.general))
+      attempt_prefix(group);
 
   if (made.refusal && strcmp(made.refusal->id, "check-depends-on-data") == 0 && !root->inner &&
       options.may_copy) {
@@ -81,6 +116,31 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
       return {nullptr, std::move(copy), std::nullopt};
   }
   return made;
+}
+
+std::unique_ptr<Decision> decide_around(const Decision &refused, const Weights &weights,
+                                        SolverLimit::Steps steps, LiftOptions options,
+                                        const StackRoom &stack) {
+  constexpr std::size_t most_opaque = 3;
+  class loop *root = refused.lifted.region.root;
+  options.remove_checks = options.may_copy = false;
+  std::vector<OpaqueLoop> opaque;
+  class loop *uncounted = refused.lifted.region.uncounted;
+  while (options.reorder && uncounted && uncounted != root && opaque.size() < most_opaque) {
+    std::optional<OpaqueLoop> found =
+        as_opaque(superloop_at_depth(uncounted, loop_depth(root) + 1));
+    if (!found)
+      break;
+    opaque.push_back(std::move(*found));
+    if (!forced() && !has_work_beside(refused.lifted.region, opaque))
+      break;
+    auto decision = blank_decision(root, weights, steps);
+    decision->lifted.region.opaque = opaque;
+    if (!decide(*decision, options, {}, stack))
+      return decision;
+    uncounted = decision->lifted.region.uncounted;
+  }
+  return nullptr;
 }
 
 std::unique_ptr<Decision> decide_fusion(class loop *root, std::vector<Sequel> sequels,

@@ -2,7 +2,8 @@
 //
 //   1. For a loop with rings, a version of the prefix before a wrap. It is then the only one.
 //   2. A version for strides of 1, if it has strides that are likely to be. The others follow it.
-//   3. The general version: with its borders separated, or as it is, or else of a prefix.
+//   3. The general version: with its borders separated, or as it is, or else of a prefix, with its
+//      scratch arrays expanded if it has any.
 //   4. Failing that, if a check depends on data, a copy that keeps only such checks.
 #pragma once
 
@@ -20,6 +21,12 @@ struct Versions {
 // Each try gets STEPS of the solver.
 Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::Steps steps,
                          LiftOptions options, const StackRoom &stack);
+
+// A version of a nest that was REFUSED for an inner loop that cannot be counted, with such loops as
+// opaque statements. Null if there is none.
+std::unique_ptr<Decision> decide_around(const Decision &refused, const Weights &weights,
+                                        SolverLimit::Steps steps, LiftOptions options,
+                                        const StackRoom &stack);
 
 // One version for ROOT and its SEQUELS, in which some of them are fused. Null if there is none.
 std::unique_ptr<Decision> decide_fusion(class loop *root, std::vector<Sequel> sequels,

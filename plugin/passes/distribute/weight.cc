@@ -1,5 +1,7 @@
 #include "passes/distribute/weight.h"
 
+#include "analysis/lift/region.h"
+#include "analysis/operation.h"
 #include "emit/trips.h"
 
 namespace cleave {
@@ -8,6 +10,9 @@ namespace {
 // Taken for a count that nothing bounds. GCC's own guess, about 8, would let a few branches
 // outweigh a level of loops.
 constexpr double guessed_trips = 32;
+
+// And for an innermost loop that ends on its data: a search or a loop over bits is soon over.
+constexpr double guessed_search_trips = 4;
 
 double ratio(profile_count part, profile_count whole) {
   return part.initialized_p() && whole.nonzero_p() ? part.to_sreal_scale(whole).to_double() : 1;
@@ -28,6 +33,18 @@ bool calls_out(const class loop *loop) {
                !gimple_call_internal_p(gsi_stmt(it));
   free(blocks);
   return found;
+}
+
+bool ends_on_data(class loop *loop) {
+  const gcond *test = counting_test(loop);
+  for (edge exit : get_loop_exit_edges(loop))
+    if (test_ending(exit->src) != test && !fails(exit))
+      return true;
+  const auto steps = [&](tree value) {
+    return TREE_CODE(value) == SSA_NAME && is_readable(value) &&
+           tree_contains_chrecs(analyze_scalar_evolution(loop, value), nullptr);
+  };
+  return !test || (!steps(gimple_cond_lhs(test)) && !steps(gimple_cond_rhs(test)));
 }
 
 } // namespace
@@ -53,7 +70,8 @@ double Weights::add(class loop *loop, double entries) {
         std::max(busiest, add(inner, own * std::min(1.0, ratio(loop_preheader_edge(inner)->count(),
                                                                loop->header->count))));
   if (!loop->inner && !calls_out(loop))
-    most_ = std::max(most_, own);
+    most_ =
+        std::max(most_, ends_on_data(loop) ? std::min(own, entries * guessed_search_trips) : own);
   return busiest_[loop->num] = busiest;
 }
 

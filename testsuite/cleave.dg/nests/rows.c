@@ -32,6 +32,32 @@ KERNEL(under_a_condition) {
         a[i][j] += b[0][j];
 }
 
+/* GCC loads a[k] ahead of the nest, and each a[i][k] an iteration early. */
+KERNEL(reflection) {
+  (void)b;
+  const int k = v[0] & 1;
+  unsigned *pivot = a[k];
+  for (int j = k + 1; j < n; j++) { /* { dg-optimized "cleave: " } */
+    unsigned sum = 0;
+    for (int i = k; i < n; i++)
+      sum += a[i][k] * a[i][j];
+    sum *= pivot[k];
+    for (int i = k; i < n; i++)
+      a[i][j] += sum * a[i][k];
+  }
+}
+
+/* The table may no longer point to the row that was taken from it. */
+KERNEL(replaced_row) {
+  unsigned *row = a[0];
+  if (n & 8)
+    a[0] = b[0];
+  (void)v;
+  for (int j = 0; j < n; j++) /* { dg-optimized "cleave: " } */
+    for (int i = 0; i < n; i++)
+      a[i][j] = a[i][j] * 3 + row[j];
+}
+
 enum { MOST = 19 };
 enum layout { RISING, FALLING, ALTERNATE, SHUFFLED, REPEATED, OVERLAPPING, SHARED, OVER_V, LAYOUTS };
 typedef void kernel(int, unsigned **, unsigned **, unsigned *);
@@ -64,9 +90,12 @@ CLEAVE_OFF int main(void) {
   for (int n = 0; n <= MOST; n += n < 3 ? 1 : 8)
     for (enum layout layout = RISING; layout < LAYOUTS; layout++)
       if (differ(by_columns, by_columns_stock, layout, n) || differ(product, product_stock, layout, n) ||
-          differ(under_a_condition, under_a_condition_stock, layout, n))
+          differ(under_a_condition, under_a_condition_stock, layout, n) ||
+          (n > 1 && (differ(reflection, reflection_stock, layout, n) ||
+                     differ(replaced_row, replaced_row_stock, layout, n))))
         return 1;
 }
 
 /* { dg-additional-options "-fplugin-arg-cleave-dump=distribute" } */
 /* { dg-final { scan-tree-dump "distinct rows of" "cleave-distribute" } } */
+/* { dg-final { scan-tree-dump-times "row \[^\n]* of object \[0-9]+ is object" 2 "cleave-distribute" } } */

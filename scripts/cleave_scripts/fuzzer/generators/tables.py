@@ -41,6 +41,16 @@ NESTS = [
     "for (int j = 0; j < m; j++) for (int i = 0; i <= n; i++) if (i < n && v[j] > 0) A(i, j) += 1;",
     "for (int i = 0; i < n; i++) for (int j = 0; j < m; j++)"
     " if (B(i, j) > 0 && A(n / 2, j) > 0) A(i, j) = A(n / 2, j) + B(i, j);",
+    # One row is fixed, and in the last two it may have left the table since it was taken from it.
+    "for (int k = 0; k < n; k++) { for (int j = k + 1; j < n; j++) { T s = 0;"
+    " for (int i = k; i < n; i++) s += A(i, k) * A(i, j); s += A(k, k);"
+    " for (int i = k; i < n; i++) A(i, j) += s * A(i, k); } observe(k); }",
+    "for (int k = 0; k < n; k++) { T *row = &A(k, 0); for (int j = 0; j < m; j++)"
+    " for (int i = 0; i < n; i++) A(i, j) += row[j]; observe(k); }",
+    "T *row = &A(n / 2, 0); if (m & 1) a->begin[n / 2] = b->begin[0];"
+    " for (int j = 0; j < m; j++) for (int i = 0; i < n; i++) A(i, j) += row[j];",
+    "T *row = &A(0, 0); a->begin[m % n] = a->begin[n - 1];"
+    " for (int j = 0; j < m; j++) for (int i = 0; i < n; i++) row[j] += A(i, j);",
 ]
 
 
