@@ -37,7 +37,7 @@ fuzz-campaign: $(PLUGIN)
 	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
 	  small_array) $(FUZZFLAGS)
 	@$(FUZZ) --seed 30001 --batches 100 --functions 50 --keep-going \
-	  --require prefix ring borders-split unit-stride cursor \
+	  --require prefix ring borders-split unit-stride cursor expanded opaque \
 	  $(addprefix --generator ,border stream row_table blocks scratch opaque gather cursor \
 	    library_call) $(FUZZFLAGS)
 

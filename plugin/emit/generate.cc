@@ -4,6 +4,7 @@
 #include "emit/loops.h"
 #include "emit/markers.h"
 #include "emit/resume.h"
+#include "gcc/target.h"
 
 namespace cleave {
 namespace {
@@ -84,7 +85,7 @@ Emitted emit_between(const Version &version, const Trips &trips, const Ends &end
   reset_debug_bindings(region, builder);
   inputs.settle_in(builder.block());
   inputs.detach(resists_hoisting(version.lifted, version.guard) ||
-                (loop_depth(region.root) == 1 && !region.root->inner));
+                (loop_depth(region.root) == 1 && (!region.root->inner || is_microcontroller())));
   builder.start_block();
 
   Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);

@@ -2,8 +2,10 @@
 
 #include "analysis/lift/alias.h"
 #include "analysis/lift/invariants.h"
+#include "analysis/lift/symbols.h"
 #include "emit/guard_loops.h"
 #include "emit/rehearse.h"
+#include "gcc/target.h"
 
 namespace cleave {
 namespace {
@@ -98,12 +100,49 @@ void Inputs::detach(bool opaque) {
   copies_.clear();
 }
 
+// VALUE plus a zero that GCC cannot see. It would give a value and a mere copy one register, which
+// may be one that it has to save. A small core notices that more than the addition.
+tree Inputs::moved(tree value) {
+  tree type = TREE_TYPE(value);
+  if (!zero_)
+    zero_ = builder_.opaque(builder_.copy(sizetype, size_zero_node));
+  if (POINTER_TYPE_P(type)) {
+    tree made = builder_.assign(POINTER_PLUS_EXPR, type, value, zero_);
+    if (SSA_NAME_PTR_INFO(value))
+      duplicate_ssa_name_ptr_info(made, SSA_NAME_PTR_INFO(value));
+    return made;
+  }
+  tree wrapping = unsigned_type_for(type);
+  return builder_.convert(type,
+                          builder_.build(PLUS_EXPR, wrapping, builder_.convert(wrapping, value),
+                                         builder_.convert(wrapping, zero_)));
+}
+
 tree Inputs::detached(tree value) {
   if (!opaque_ || TREE_CODE(value) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(value)) > BITS_PER_WORD)
     return value;
   tree &copy = copies_[value];
   if (!copy)
-    copy = at_home([&] { return builder_.opaque(value); });
+    copy = at_home(
+        [&] { return builder_.opaque(home_ && is_microcontroller() ? moved(value) : value); });
+  return copy;
+}
+
+// Behind the guard, the copy keeps what is known of the input, so that loops need no test for
+// entry.
+tree Inputs::detached_symbol(Variable variable) {
+  tree value = symbol(variable);
+  tree copy = detached(value);
+  if (copy == value || !home_ || !INTEGRAL_TYPE_P(TREE_TYPE(copy)) || SSA_NAME_RANGE_INFO(copy))
+    return copy;
+  tree type = TREE_TYPE(copy);
+  Integer least = least_of(type);
+  for (const Affine &fact : lifted_.nest.facts.inequalities())
+    if (fact.terms().size() == 1 && fact.coefficient(variable) == 1)
+      least = std::max(least, -fact.constant());
+  if (least > least_of(type) && least < most_of(type))
+    set_range_info(copy,
+                   int_range<1>(type, wi::to_wide(constant(type, least)), wi::max_value(type)));
   return copy;
 }
 
@@ -263,7 +302,7 @@ tree Inputs::evaluate(const Polynomial &polynomial, tree type,
       const Symbol &it = lifted_.nest.symbols[*variable];
       tree factor = it.kind == Symbol::Kind::Counter || it.kind == Symbol::Kind::StripStart
                         ? counter(it)
-                        : detached(symbol(*variable));
+                        : detached_symbol(*variable);
       product = builder_.build(MULT_EXPR, type, builder_.convert(type, factor), product);
     }
     sum = builder_.build(PLUS_EXPR, type, sum, product);

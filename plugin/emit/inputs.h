@@ -44,6 +44,8 @@ public:
   tree wide_type() const;
 
 private:
+  tree moved(tree value);
+  tree detached_symbol(Variable variable);
   tree compute(Variable variable);
   tree quotient(const Symbol &derived);
   tree quotient_by_variable(const Symbol &input);
@@ -59,6 +61,7 @@ private:
   basic_block home_ = nullptr;
   std::map<tree, tree> known_; // By name or declaration.
   std::map<Variable, tree> symbols_;
+  tree zero_ = NULL_TREE; // An opaque one, once it is needed.
   bool opaque_ = false;
   std::map<tree, tree> copies_; // The opaque ones, by original.
 };

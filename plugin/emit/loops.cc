@@ -221,18 +221,20 @@ void Loops::emit_grouped(NodeId id, const Span &span) {
                       then, otherwise);
     });
   };
-  if (!grouping.overlaps())
+  if (grouping.remainder == Grouping::Remainder::Scalar)
     return when_at_least(1,
                          [&] {
                            emit_rest(id, emit_whole_groups(id, span, grouping.copies, 0),
                                      grouping.width() - 1);
                          },
                          {});
+  const auto emit_groups = [&] {
+    grouping.repeats() ? emit_repeating(id, span) : emit_overlapping(id, span);
+  };
   if (emitter_.facts.fill_a_vector.count(id))
-    return when_at_least(1, [&] { emit_overlapping(id, span); }, {});
-  when_at_least(
-      grouping.lanes, [&] { emit_overlapping(id, span); },
-      [&] { emit_rest(id, span, grouping.lanes - 1); });
+    return when_at_least(1, emit_groups, {});
+  when_at_least(grouping.fewest(), emit_groups,
+                [&] { emit_rest(id, span, grouping.fewest() - 1); });
 }
 
 void Loops::emit_serial(NodeId id, const Span &span) {
@@ -247,8 +249,13 @@ void Loops::emit_serial(NodeId id, const Span &span) {
     return;
   if (emitter_.facts.independent.count(id))
     loop->safelen = INT_MAX;
-  if (options_.force_vectorize)
+  if (options_.force_vectorize) {
     loop->force_vectorize = cfun->has_force_vectorize_loops = true;
+    // GCC makes no second vector loop for the remainder while it is asked for a number of lanes
+    // that it has not found, and one lane it never finds.
+    loop->simdlen = 1;
+    loop->unroll = 1;
+  }
   if (!remainders_)
     delegated_.emplace_back(origin_of(node.dim), tag_loop(loop));
 }
@@ -302,6 +309,31 @@ void Loops::emit_overlapping(NodeId id, const Span &span) {
           most ? most / grouping.width() + 2 : 0, [&](Builder::Loop &made) {
             tree count = next_piece(made, grouping.width(), grouping.lanes);
             emit_sliding_group(id, &made, sum(PLUS_EXPR, span.first, made.done), count);
+            return count;
+          });
+}
+
+// SPAN has at least a group of iterations.
+void Loops::emit_repeating(NodeId id, const Span &span) {
+  const Node &node = layout_.node(id);
+  const unsigned width = node.grouping.width();
+  emitter_.values.note("repeated");
+  const auto emit_group_before = [&](Builder::Loop *loop, tree end) {
+    tree first = sum(PLUS_EXPR, span.first, sum(MINUS_EXPR, end, size_int(width)));
+    position_.in_loop(loop, node.dim, first, 0, [&] {
+      position_.in_group({node.dim, true, node.grouping.lanes, 0, node.grouping.copies},
+                         [&] { emit_children(id); });
+    });
+  };
+  if (layout_.is_innermost(id)) {
+    emit_whole_groups(id, span, node.grouping.copies, 1);
+    return emit_group_before(nullptr, span.count);
+  }
+  const unsigned long most = most_iterations(emitter_.nest, layout_, id);
+  iterate(id, span.count, trips_.expected(layout_, id, width), most ? most / width + 2 : 0,
+          [&](Builder::Loop &made) {
+            tree count = next_piece(made, width, 1);
+            emit_group_before(&made, sum(PLUS_EXPR, made.done, count));
             return count;
           });
 }

@@ -43,6 +43,7 @@ private:
   void emit_serial(NodeId id, const Span &span);
   void emit_rest(NodeId id, const Span &span, unsigned long most);
   Span emit_whole_groups(NodeId id, const Span &span, unsigned copies, unsigned spare);
+  void emit_repeating(NodeId id, const Span &span);
   void emit_overlapping(NodeId id, const Span &span);
   void emit_sliding_group(NodeId id, Builder::Loop *loop, tree first, tree count);
   class loop *iterate(NodeId id, tree count, double trips, unsigned long most, const Body &body);

@@ -1,5 +1,6 @@
 #include "gcc/work.h"
 
+#include "gcc/emulation.h"
 #include "gcc/lanes.h"
 #include "gcc/options.h"
 #include "gcc/target.h"
@@ -104,6 +105,16 @@ bool only_addresses(tree name, unsigned depth) {
   return true;
 }
 
+// Whether VALUE is an integer of at most 16 bits that has been widened.
+bool is_short(tree value) {
+  constexpr unsigned short_bits = 16;
+  const gimple *definition = TREE_CODE(value) == SSA_NAME ? SSA_NAME_DEF_STMT(value) : nullptr;
+  return definition && gimple_assign_cast_p(definition) &&
+         INTEGRAL_TYPE_P(TREE_TYPE(gimple_assign_rhs1(definition))) &&
+         (TYPE_PRECISION(TREE_TYPE(gimple_assign_rhs1(definition))) <= short_bits ||
+          is_short(gimple_assign_rhs1(definition)));
+}
+
 // VALUES is the mode of a vector, or of a float if there are none.
 void count_registers(Machine &machine, machine_mode values) {
   // Where only some registers can hold an address, as on a Cortex-M0, only those can compute.
@@ -170,6 +181,7 @@ Work work_of(tree_code code, tree type, tree operand) {
   Work work = idle_work(type);
   work.widest = std::max(work.bytes, bytes_of(operand));
   work.slots = 1;
+  work.lane_factor = work.gcc_factor = vector_instructions(code, type, operand);
   work.latency = operation_cycles(PLUS, FLOAT_TYPE_P(operand) ? operand : type);
   work.reduction = reduction_class(code, type);
   work.vectorizable = imagines_vectors() || has_vector_operation(code, type, operand, false, false);
@@ -190,6 +202,10 @@ Work work_of(tree_code code, tree type, tree operand) {
     work.slots = work.latency = 0;
     work.reduction = Work::copy;
   }
+  // A product of two words is made in halves. A sum also needs its carry.
+  if (TREE_CODE_CLASS(code) == tcc_binary && INTEGRAL_TYPE_P(type) && is_microcontroller() &&
+      TYPE_PRECISION(type) > BITS_PER_WORD)
+    work.slots = code == MULT_EXPR ? 2 : operation_cycles(PLUS, type);
   if (calls_library(code, type, operand) && !imagines_vectors()) {
     work.slots = work.latency = call_slots;
     work.busy = 0;
@@ -218,6 +234,11 @@ Work work_of(gimple *stmt) {
         has_lane_operation(code, TREE_TYPE(result), TREE_TYPE(TREE_OPERAND(first, 0)), false);
   else if (second)
     work.in_lanes = has_lane_operation(code, TREE_TYPE(result), operand, is_fixed);
+  if (code == MULT_EXPR && literal && integer_pow2p(second))
+    work.lane_factor = work.gcc_factor = 1;
+  // GCC multiplies by a constant with shifts and sums, and halves of words by halves.
+  if (code == MULT_EXPR && (literal || (work.bytes <= 4 && is_short(first) && is_short(second))))
+    work.gcc_factor = std::min(work.gcc_factor, 2.0);
   if (literal && work.busy > 0) {
     // A multiplication by the reciprocal, a shift and a correction.
     work.slots = integer_pow2p(second) ? 2 : 4;

@@ -27,6 +27,10 @@ struct Machine {
   unsigned line_bytes = 64;
   unsigned long level1_bytes = 32 << 10;
   unsigned long level2_bytes = 512 << 10;
+
+  // Of the narrowest vectors in a loop that is left to GCC. It finishes with ones of half the size,
+  // unless it vectorizes only because the new version asks it to.
+  unsigned least_vector_bytes() const { return stock_vectorizes ? vector_bytes / 2 : vector_bytes; }
 };
 
 } // namespace cleave

@@ -180,6 +180,7 @@ struct RowTable {
   Integer step; // Bytes from one pointer to the next.
   // The guard can read the pointers from the least of `firsts` to the greatest of `lasts`.
   std::vector<Polynomial> firsts, lasts;
+  bool is_surveyed = false; // And it does.
 };
 
 // The integer arithmetic that the target does without calling a library, which a kernel or firmware

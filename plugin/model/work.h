@@ -9,6 +9,8 @@ struct Work {
 
   double latency = 0;        // Cycles until the result is ready.
   double slots = 0;          // Instructions issued.
+  double lane_factor = 1;    // As many times those for each vector, where the target emulates it;
+  double gcc_factor = 1;     // and the same where GCC's vectorizer makes the code.
   double busy = 0;           // Cycles in a unit that is not pipelined.
   double frequency = 1;      // Share of its loop's iterations in which it runs.
   unsigned bytes = 4;        // Of the value.

@@ -1,6 +1,7 @@
 // Subscripts, guard terms and their freedom from overflow.
 #include <gtest/gtest.h>
 
+#include "model/guard/compact.h"
 #include "model/guard/overflow.h"
 #include "nest_builder.h"
 
@@ -83,6 +84,49 @@ TEST(Guard, BoundsFactorsBeforeItMultipliesThem) {
   }
   EXPECT_LE(largest, Integer::power_of_two(guard_value_bits(built.nest)));
   EXPECT_EQ(guard->back().value, product.value);
+}
+
+TEST(Guard, TakesSingleWordsOnlyIfOrdinarySizesStillPass) {
+  NestBuilder built;
+  built.nest.address_bits = 32;
+  const Polynomial n = built.input("n");
+  GuardTerm term;
+  term.value = n * n * n - 100;
+  EXPECT_FALSE(fit_in_words(built.nest, {term}, {}));
+  EXPECT_EQ(built.nest.arithmetic.bits, 64U);
+  term.value = n * n - 100;
+  EXPECT_TRUE(fit_in_words(built.nest, {term}, {}));
+  EXPECT_EQ(built.nest.arithmetic.bits, 32U);
+}
+
+bool admits(const std::vector<GuardTerm> &guard, const std::vector<Integer> &inputs) {
+  return std::all_of(guard.begin(), guard.end(), [&](const GuardTerm &term) {
+    if (term.kind == GuardTerm::Kind::Bounded)
+      return term.least <= inputs[term.subject] && inputs[term.subject] <= term.most;
+    Polynomial value = term.value;
+    for (Variable input = 0; input < inputs.size(); input++)
+      value = value.substituted(input, inputs[input]);
+    return value.constant() >= 0;
+  });
+}
+
+TEST(Guard, CompactsWithoutAdmittingMore) {
+  NestBuilder built;
+  const Polynomial n = built.input("n");
+  const Polynomial m = built.input("m");
+  const Polynomial wrap = Integer::power_of_two(31);
+  std::vector<GuardTerm> terms;
+  for (const Polynomial &value :
+       {n * m * 8 - 100, n - 16, m * 8, n * m, wrap - n * m + m, wrap - n * m - n, wrap + n * m})
+    terms.emplace_back().value = value;
+  const std::vector<GuardTerm> whole = *make_overflow_free(built.nest, terms, {});
+  const std::vector<GuardTerm> brief = compacted(built.nest, whole);
+  EXPECT_EQ(nonnegative_terms(brief), (std::vector{n * m - 13, wrap - n * m - n}));
+
+  const std::vector<Integer> sizes{-46341, -16, -1, 0, 1, 15, 16, 17, 46340, 46341, 1 << 27};
+  for (const Integer &first : sizes)
+    for (const Integer &second : sizes)
+      EXPECT_EQ(admits(brief, {first, second}), admits(whole, {first, second}));
 }
 
 TEST(Guard, KeepsLoopBoundsWithinANarrowAddress) {

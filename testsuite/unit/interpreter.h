@@ -13,7 +13,8 @@
 namespace cleave::testing_support {
 
 // For each instance of a statement, each distinct thing that it saw or gave; for one with an
-// effect, once for each time that it ran. A value names all the instances that went into it.
+// effect, once for each time that it ran, but for a repeated group. A value names all the instances
+// that went into it.
 using Trace = std::map<std::pair<unsigned, std::vector<long>>, std::vector<std::size_t>>;
 
 class Interpreter {
@@ -94,14 +95,28 @@ private:
         run_strip(id, points, {first, last});
         continue;
       }
-      Points inner;
-      for (std::size_t i = 0; i < points.size(); i++)
-        for (long value = std::max(first, ranges[i].first);
-             value <= std::min(last, ranges[i].second); value++)
-          inner.emplace_back(points[i])[variable_of(nest_, node.dim)] = value;
-      for (const NodeId child : layout_.children(id))
-        run(child, inner);
+      run_group(id, points, ranges, {first, last});
     }
+    // A group that runs again leaves no trace, unless it changes memory.
+    if (node.grouping.repeats() && hull.first <= hull.second) {
+      const auto before = std::pair(trace_, memory_);
+      starts_[id] = std::max(hull.first, hull.second - width + 1);
+      run_group(id, points, ranges, {starts_[id], hull.second});
+      if (memory_ == before.second)
+        trace_ = before.first;
+    }
+  }
+
+  // RANGES has the range of the loop for each of POINTS.
+  void run_group(NodeId id, const Points &points, const std::vector<Interval> &ranges,
+                 const Interval &group) {
+    Points inner;
+    for (std::size_t i = 0; i < points.size(); i++)
+      for (long value = std::max(group.first, ranges[i].first);
+           value <= std::min(group.second, ranges[i].second); value++)
+        inner.emplace_back(points[i])[variable_of(nest_, layout_.node(id).dim)] = value;
+    for (const NodeId child : layout_.children(id))
+      run(child, inner);
   }
 
   void run_strip(NodeId id, Points points, const Interval &strip) {

@@ -212,6 +212,14 @@ TEST_F(ColumnSums, AcceptsLanesAcrossTheSumsButNotAlongOne) {
             "variables stay");
 }
 
+TEST_F(ColumnSums, RepeatsWholeSumsButNotAPartOfOne) {
+  const Grouping repeating{Mode::Lanes, 1, 4, Grouping::Remainder::Repeat};
+  EXPECT_EQ(broken({loop(0, {start, loop(1, {add}), finish}, repeating)}), "");
+  EXPECT_EQ(broken({strip(
+                0, {loop(0, {start}), loop(1, {loop(0, {add}, repeating)}), loop(0, {finish})})}),
+            "well formed");
+}
+
 TEST_F(ColumnSums, RejectsOneRegisterForAllSums) {
   EXPECT_EQ(broken(interchanged()), "");
   EXPECT_EQ(

@@ -1,6 +1,7 @@
 #include "model/guard/overflow.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cleave {
 namespace {
@@ -29,7 +30,8 @@ bool is_inline(const Nest &nest, const Polynomial &value) {
 // The range of each input, as narrowed so far, and the magnitudes that follow from it.
 class Ranges {
 public:
-  explicit Ranges(const Nest &nest) : nest_(nest), symbols_(nest.symbols) {}
+  Ranges(const Nest &nest, unsigned fewest_input_bits)
+      : nest_(nest), symbols_(nest.symbols), fewest_input_bits_(fewest_input_bits) {}
 
   // The most that the terms of VALUE other than its constant can add up to, in any order.
   Integer magnitude(const Polynomial &value) const {
@@ -52,7 +54,7 @@ public:
       if (!fit_operands(nest_.symbols[variable]))
         return false;
     for (unsigned width = bits; magnitude(value) > limit; width--) {
-      if (width < fewest_input_bits)
+      if (width < fewest_input_bits_)
         return false;
       const Integer bound = Integer::power_of_two(width);
       for (const Variable input : inputs) {
@@ -91,9 +93,6 @@ public:
   }
 
 private:
-  // Bounding inputs more tightly than this would turn ordinary sizes away.
-  static constexpr unsigned fewest_input_bits = 8;
-
   bool fit_operands(const Symbol &symbol) {
     if (symbol.kind == Symbol::Kind::Derived)
       return fit_dividend(symbol);
@@ -140,6 +139,7 @@ private:
 
   const Nest &nest_;
   std::vector<Symbol> symbols_;
+  unsigned fewest_input_bits_;
   std::vector<Variable> bounded_;
 };
 
@@ -181,33 +181,8 @@ std::vector<GuardTerm> in_safe_order(const Nest &nest, std::vector<GuardTerm> te
   const auto scans = std::stable_partition(rest, terms.end(), [&](const GuardTerm &term) {
     return table_ranges_in(nest, term).empty() && !scans_values(nest, term);
   });
-  std::stable_partition(rest, scans, [&](const GuardTerm &term) {
-    return !has_input_from(nest, term, Symbol::Origin::Least) &&
-           !has_input_from(nest, term, Symbol::Origin::Rehearsal);
-  });
+  std::stable_partition(rest, scans, [&](const GuardTerm &it) { return !needs_prefix(nest, it); });
   return terms;
-}
-
-// Makes an earlier term of GUARD on one input do the work of TERM too, if TERM only gives that
-// input a least value. A prefix that is too short has another way out, so its terms stay apart.
-bool absorb(const Nest &nest, std::vector<GuardTerm> &guard, const GuardTerm &term) {
-  const std::vector<Variable> inputs = term.value.variables();
-  const Integer least = -term.value.constant();
-  if (inputs.size() != 1 || term.value + Polynomial(least) != Polynomial::variable(inputs[0]) ||
-      has_input_from(nest, term, Symbol::Origin::Least) ||
-      has_input_from(nest, term, Symbol::Origin::Rehearsal))
-    return false;
-  for (GuardTerm &it : guard) {
-    if (it.kind == GuardTerm::Kind::Bounded && it.subject == inputs[0] && least <= it.most) {
-      it.least = std::max(it.least, least);
-      return true;
-    }
-    if (it.kind == GuardTerm::Kind::Nonnegative && (it.value - term.value).is_constant()) {
-      it.value = it.value.constant() < term.value.constant() ? it.value : term.value;
-      return true;
-    }
-  }
-  return false;
 }
 
 // An index or an address may wrap, but a quotient in it needs its dividend exactly.
@@ -228,9 +203,15 @@ bool scans_values(const Nest &nest, const GuardTerm &term) {
   return has_input_from(nest, term, Symbol::Origin::Scan);
 }
 
+bool needs_prefix(const Nest &nest, const GuardTerm &term) {
+  return has_input_from(nest, term, Symbol::Origin::Least) ||
+         has_input_from(nest, term, Symbol::Origin::Rehearsal);
+}
+
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
                                                   const std::vector<GuardTerm> &terms,
-                                                  const std::vector<Affine> &loop_rows) {
+                                                  const std::vector<Affine> &loop_rows,
+                                                  unsigned fewest_input_bits) {
   std::vector<Polynomial> all(loop_rows.begin(), loop_rows.end());
   for (const GuardTerm &term : terms)
     for (const Polynomial &value : values_in(term))
@@ -243,7 +224,7 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
 
   // Leaves room for adding a strip's width to a bound, and for the difference of two bounds.
   const unsigned loop_bits = nest.address_bits - 4;
-  Ranges ranges(nest);
+  Ranges ranges(nest, fewest_input_bits);
   bool fits = true;
   for (const GuardTerm &term : terms)
     for (const Polynomial &value : values_in(term))
@@ -266,7 +247,7 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
     for (const Polynomial &value : values_in(term))
       ranges.add_bounds(value, guard);
     if (term.kind != GuardTerm::Kind::Nonnegative ||
-        (term.value.constant() < ranges.magnitude(term.value) && !absorb(nest, guard, term)))
+        term.value.constant() < ranges.magnitude(term.value))
       guard.push_back(term);
   }
   for (const Polynomial &value : quotients_in_statements(nest))
@@ -274,6 +255,23 @@ Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,
   for (const Affine &row : loop_rows)
     ranges.add_bounds(row, guard);
   return guard;
+}
+
+std::optional<std::vector<GuardTerm>> fit_in_words(Nest &nest, std::vector<GuardTerm> terms,
+                                                   const std::vector<Affine> &loop_rows) {
+  constexpr unsigned fewest_input_bits = 12;
+  const unsigned wide = std::exchange(nest.arithmetic.bits, nest.address_bits);
+  // A term that rules out wrapping holds all the more with a lesser constant.
+  const Integer most = Integer::power_of_two(guard_value_bits(nest));
+  for (GuardTerm &term : terms)
+    if (term.kind == GuardTerm::Kind::Nonnegative)
+      term.value -= Polynomial(std::max(Integer(0), term.value.constant() - most));
+  Result<std::vector<GuardTerm>> guard =
+      make_overflow_free(nest, terms, loop_rows, fewest_input_bits);
+  if (guard)
+    return std::move(*guard);
+  nest.arithmetic.bits = wide;
+  return std::nullopt;
 }
 
 } // namespace cleave

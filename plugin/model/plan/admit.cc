@@ -39,11 +39,10 @@ std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &l
     const Node &node = layout.node(id);
     if (node.kind != Node::Kind::For || constant_trips(nest.loops[origin_of(node.dim)]))
       continue;
-    // GCC has vectors of half the size for short loops.
     const unsigned lanes =
         node.grouping.mode == Grouping::Mode::Delegated
-            ? context.machine().vector_bytes / 2 / element_bytes(context, layout, id).first
-            : node.grouping.lanes;
+            ? context.machine().least_vector_bytes() / element_bytes(context, layout, id).first
+            : node.grouping.fewest();
     trips[node.dim] = std::max(trips[node.dim], lanes);
   }
   return trips;
@@ -59,8 +58,17 @@ bool is_cut(const Nest &nest, const Layout &layout, NodeId strip) {
 
 } // namespace
 
-double rehearsal_cycles(const Nest &nest, const Sizes &sizes) {
-  return tuning::rehearsed_cycles * nest.rehearsed * sizes.trips[first_loop];
+double guard_loop_cycles(const Nest &nest, const Sizes &sizes) {
+  double cycles = tuning::rehearsed_cycles * nest.rehearsed * sizes.trips[first_loop];
+  for (const RowTable &table : nest.tables) {
+    double rows = 0;
+    for (const Statement &it : nest.statements)
+      for (const LoopId loop : nest.chain(it.access.object == table.rows ? it.loop : none))
+        if (it.access.offset.coefficient(table.pitch).mentions(nest.loops[loop].counter))
+          rows = std::max(rows, sizes.trips[loop]);
+    cycles += table.is_surveyed ? tuning::surveyed_row_cycles * rows : 0;
+  }
+  return cycles;
 }
 
 double Admission::speed_up(Sizes sizes) const {
@@ -69,7 +77,7 @@ double Admission::speed_up(Sizes sizes) const {
   const double entry =
       nest.loops.size() > 1 ? tuning::entry_cycles * plan_.estimate->instructions() : 0;
   return stock_.estimate->cycles(sizes) /
-         (plan_.estimate->cycles(sizes) + guard_cycles_ + entry + rehearsal_cycles(nest, sizes));
+         (plan_.estimate->cycles(sizes) + guard_cycles_ + entry + guard_loop_cycles(nest, sizes));
 }
 
 // The guard tests the longest run of a loop, and the average run of a triangle is half that.

@@ -207,6 +207,8 @@ private:
     const bool changes_width = work.widest != work.bytes && !work.is_truth;
     (changes_width ? ports.shuffles : ports.arithmetic) =
         vectors * (changes_width ? std::max(work.slots, 1.0) : work.slots);
+    ports.arithmetic +=
+        vectors * work.slots * ((by_gcc() ? work.gcc_factor : work.lane_factor) - 1);
     if (by_gcc() && !work.is_floating && work.widest * lanes() > machine_.vector_bytes)
       ports.arithmetic *= tuning::narrowing_discount;
     // Idle lanes get harmless operands.

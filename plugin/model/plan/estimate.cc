@@ -98,25 +98,27 @@ private:
     if (grouping.mode == Mode::Serial) {
       versions.push_back(version(id, Role::Only, grouping, copies));
     } else if (grouping.mode == Mode::Delegated) {
-      // GCC finishes with vectors of half the size, and then with a scalar loop, unrolled at -O3.
-      grouping.lanes = context_.machine().vector_bytes / element_bytes(context_, layout_, id).first;
-      versions.push_back(
-          version(id, Role::Main, grouping, (context_.machine().is_small ? 1 : 2) * copies));
+      // At -O3, GCC finishes with vectors of half the size, and then with an unrolled scalar loop.
+      const Machine &machine = context_.machine();
+      grouping.lanes = machine.vector_bytes / element_bytes(context_, layout_, id).first;
+      versions.push_back(version(id, Role::Main, grouping,
+                                 (machine.is_small || !machine.stock_vectorizes ? 1 : 2) * copies));
       versions.push_back(
           version(id, Role::Rest, {}, (context_.machine().stock_vectorizes ? 3 : 1) * copies));
-    } else if (!grouping.overlaps()) {
+    } else if (grouping.remainder == Grouping::Remainder::Scalar) {
       const std::optional<double> trips = constant_trips(loop_of(id));
       const bool divides = trips && std::fmod(*trips, grouping.width()) == 0;
       versions.push_back(version(id, Role::Main, grouping, copies));
       versions.push_back(version(id, Role::Rest, {}, divides ? 0 : copies));
     } else {
       if (layout_.is_innermost(id)) {
-        const Grouping whole{Mode::Lanes, grouping.copies - 1, grouping.lanes, {}};
+        const Grouping whole{
+            Mode::Lanes, grouping.copies - grouping.overlaps(), grouping.lanes, {}};
         versions.push_back(version(id, Role::Main, whole, copies));
       }
       versions.push_back(version(id, Role::Only, grouping, copies));
       // Where the guard cannot see to it that there is a vector of iterations, a scalar loop stays.
-      if (grouping.lanes > 1)
+      if (grouping.fewest() > 1)
         versions.push_back(
             version(id, Role::Rest, {}, is_triangular(context_.view(), loop_of(id)) ? copies : 0));
     }
@@ -196,13 +198,14 @@ private:
     const double range = range_of(context_.nest(), layout_, version.node, sizes_);
     if (node.kind == Node::Kind::Strip)
       return std::ceil(range / node.width);
-    if (node.grouping.overlaps())
+    if (node.grouping.remainder != Grouping::Remainder::Scalar)
       return overlapping_iterations(version, range);
     if (version.role == Version::Role::Only)
       return range;
     double width = node.grouping.width();
     if (node.grouping.mode == Mode::Delegated)
-      width = machine_.vector_bytes / (2.0 * element_bytes(context_, layout_, version.node).first);
+      width = static_cast<double>(machine_.least_vector_bytes()) /
+              element_bytes(context_, layout_, version.node).first;
     const double rest = left_over(node, range, std::max(width, 1.0));
     return version.role == Version::Role::Rest ? rest : (range - rest) / version.width;
   }
@@ -210,10 +213,10 @@ private:
   double overlapping_iterations(const Version &version, double range) const {
     const Node &node = layout_.node(version.node);
     const Grouping &grouping = node.grouping;
-    if (range < grouping.lanes || version.role == Version::Role::Rest)
-      return range < grouping.lanes && version.role == Version::Role::Rest ? range : 0;
+    if (range < grouping.fewest() || version.role == Version::Role::Rest)
+      return range < grouping.fewest() && version.role == Version::Role::Rest ? range : 0;
     if (layout_.is_innermost(version.node)) {
-      const double tail = (grouping.width() + grouping.lanes) / 2.0;
+      const double tail = (grouping.width() + (grouping.repeats() ? 1 : grouping.lanes)) / 2.0;
       return version.role == Version::Role::Main ? std::max(0.0, range - tail) / version.width : 1;
     }
     // The last group takes as long as a full one.

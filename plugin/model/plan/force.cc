@@ -61,6 +61,8 @@ public:
 
 private:
   Grouping in_lanes(unsigned lanes) {
+    if (!below(4))
+      return {Mode::Lanes, (lanes == 1 ? 2U : 1U) + below(2), lanes, Grouping::Remainder::Repeat};
     if (below(2))
       return {Mode::Lanes, 2 + below(4) / 3, lanes, Grouping::Remainder::Overlap};
     return {Mode::Lanes, (lanes == 1 ? 2U : 1U) + below(4) / 3, lanes};

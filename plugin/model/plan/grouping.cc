@@ -75,6 +75,8 @@ Candidate vectorize_innermost(Search &search, Candidate best, NodeId loop) {
       break;
     search.offer(best, std::move(single));
     search.offer(best,
+                 widen(search, sketch, loop, {Mode::Lanes, 0, lanes, Remainder::Repeat}, {1, 2}));
+    search.offer(best,
                  widen(search, sketch, loop, {Mode::Lanes, 0, lanes, Remainder::Overlap}, {2, 3}));
   }
   if (search.context().machine().vector_bytes && !has_vectors_around_or_inside(layout, loop) &&
@@ -190,6 +192,10 @@ Candidate turned(Search &search, Sketch sketch, NodeId loop, unsigned lanes) {
 Candidate jam_alone(Search &search, const Sketch &sketch, NodeId loop) {
   Candidate best =
       widen(search, sketch, loop, {Mode::Lanes, 0, 1, Remainder::Overlap}, {2, 3, 4, 6, 8});
+  // Copies at fixed distances need few pointers and little code, which counts most in a small core.
+  if (search.context().machine().is_small)
+    search.offer(best,
+                 widen(search, sketch, loop, {Mode::Lanes, 0, 1, Remainder::Repeat}, {2, 3, 4}));
   // Of a few passes, too many would be left over from a wide group.
   const bool is_short = search.nest().loops[origin_of(sketch.layout->node(loop).dim)].is_cascade;
   search.offer(best, is_short ? widen(search, sketch, loop, {Mode::Unrolled}, {2, 3})

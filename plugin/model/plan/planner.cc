@@ -22,6 +22,15 @@ Sketch replayed(const Nest &nest, Sketch sketch, const std::vector<Change> &chan
   return sketch;
 }
 
+// The instructions that a plan may have, so that the nest with its guard and its original grows at
+// most four times. Of the WRITTEN ones, those that enter a loop are overrated in so small a nest.
+double room_on_microcontroller(const Nest &nest, double written, const PlanOptions &options) {
+  for (const Loop &loop : nest.loops)
+    written -= constant_trips(loop) ? tuning::set_up_slots * 3 / 4 : tuning::set_up_slots / 4;
+  return written * tuning::most_growth_on_microcontroller -
+         tuning::overlap_check_instructions * options.overlap_checks;
+}
+
 class Planner {
 public:
   Planner(const Context &context, const PlanOptions &options)
@@ -32,7 +41,7 @@ public:
     const double written = stock_.source_instructions();
     terms_.stock_cycles = stock_.best().cycles;
     terms_.most_instructions = machine_.is_small && !options.force
-                                   ? written * tuning::most_growth_on_microcontroller
+                                   ? room_on_microcontroller(nest_, written, options)
                                    : written * tuning::most_growth + tuning::free_instructions;
     terms_.dearness = options.force ? 1 : std::min(options.dilution, tuning::most_dilution);
     if (terms_.stock_cycles[0] * (options.is_repeated ? tuning::repeats : 1) > tuning::heavy_cycles)
@@ -133,7 +142,7 @@ private:
   }
   double speed_up(double cycles, std::size_t scenario = 0) const {
     return terms_.stock_cycles[scenario] /
-           (cycles + guard_cycles() + rehearsal_cycles(nest_, terms_.scenarios[scenario].sizes));
+           (cycles + guard_cycles() + guard_loop_cycles(nest_, terms_.scenarios[scenario].sizes));
   }
   // The number of the scenario of KIND, or none.
   unsigned scenario(Scenario::Kind kind) const {
@@ -171,9 +180,10 @@ private:
     const auto *group =
         changes.size() == 1 ? std::get_if<edit::Group>(&changes[0].edit.action) : nullptr;
     const bool only_delegates = group && group->grouping.mode == Grouping::Mode::Delegated;
-    // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough.
-    const bool hoists_guard = nest_.loops.size() == 2 && !changes.empty() && !options_.force &&
-                              !nest_.rehearsed && is_plain_chain();
+    // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough,
+    // except at a microcontroller's sizes.
+    const bool hoists_guard = (nest_.loops.size() == 2 || machine_.is_small) && !changes.empty() &&
+                              !options_.force && !nest_.rehearsed && is_plain_chain();
     return (is_outer_change(candidate) || hoists_guard) &&
            !(only_delegates && stock_.uses<edit::Group>());
   }

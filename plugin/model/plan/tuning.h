@@ -49,6 +49,8 @@ constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.
 // Code is dearer in a function that picks among variants of a nest, each of which gains for only a
 // part of the calls: by as many times as there are variants, up to this.
 constexpr double most_dilution = 6;
+// Behind a version for a stride of 1, the general one is taken to serve one call in so many.
+constexpr double other_stride_dilution = 4;
 // And it is cheaper in a nest that takes this many cycles at the usual size, as three loops do.
 // Such a nest is seldom written unless it is where the time goes.
 constexpr double heavy_cycles = 1e6, heavy_discount = 0.4;
@@ -60,7 +62,7 @@ constexpr double least_share_of_work = 0.12;
 constexpr double cycles_for_an_instruction = 4;
 // Instructions of the new version, as a multiple of the nest's own, and beyond that.
 constexpr double most_growth = 16, free_instructions = 150;
-constexpr double most_growth_on_microcontroller = 2.1;
+constexpr double most_growth_on_microcontroller = 2.1, overlap_check_instructions = 7;
 
 // ---- Bounds on the search.
 constexpr unsigned long most_steps_priced = 12000; // Over all candidates for a nest.
@@ -102,7 +104,8 @@ constexpr double predicted_share = 0.3; // Of those, where every exit is predict
 constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width = 4;
 // What a version of a nest spends once, on invariants and spills, for each of its instructions.
 constexpr double entry_cycles = 0.25;
-constexpr double rehearsed_cycles = 0.4; // For each statement that a guard runs ahead of a loop.
+constexpr double rehearsed_cycles = 0.4;  // For each statement that a guard runs ahead of a loop.
+constexpr double surveyed_row_cycles = 5; // For each pointer to a row that a guard reads.
 // GCC loads elements up to this far apart as whole vectors, and picks them out.
 constexpr long widest_interleave = 4;
 // What GCC gains by doing the work for two neighbouring elements in one vector.

@@ -27,7 +27,7 @@ bool can_divide(const Nest &nest, const Integer &divisor) {
 bool needs_no_library(const Nest &nest, const Layout &layout, NodeId id) {
   const Node &loop = layout.node(id);
   const Grouping &group = loop.grouping;
-  const bool divides = !group.overlaps() || layout.is_innermost(id);
+  const bool divides = group.remainder == Grouping::Remainder::Scalar || layout.is_innermost(id);
   return (!divides || can_divide(nest, group.copies - group.overlaps())) &&
          std::all_of(loop.rows.begin(), loop.rows.end(), [&](const Affine &row) {
            return can_divide(nest, abs(row.coefficient(variable_of(nest, loop.dim))));
@@ -46,7 +46,8 @@ bool has_both_ends(const Nest &nest, const Node &loop) {
 
 bool has_valid_grouping(const Layout &layout, NodeId id) {
   const Grouping &grouping = layout.node(id).grouping;
-  if (grouping.mode != Mode::Lanes && (grouping.lanes != 1 || grouping.overlaps()))
+  if (grouping.mode != Mode::Lanes &&
+      (grouping.lanes != 1 || grouping.remainder != Grouping::Remainder::Scalar))
     return false;
   if (!grouping.is_jammed() && grouping.copies != 1)
     return false;
@@ -62,6 +63,31 @@ bool has_valid_grouping(const Layout &layout, NodeId id) {
       if (layout.node(at).grouping.lanes > 1)
         return false;
   return true;
+}
+
+// Whether the last iterations of loop ID may run a second time. They then load what they did
+// before, and start each variable afresh, so they store the same values again, in the same order.
+bool is_idempotent(const Nest &nest, const Layout &layout, NodeId id) {
+  using Kind = Statement::Kind;
+  std::vector<StatementId> loads;
+  std::vector<StatementId> stores;
+  std::vector<bool> is_fresh(nest.variables);
+  for (const StepId step : layout.steps(id)) {
+    const StatementId statement = layout.step(step).statement;
+    const Statement &it = nest.statements[statement];
+    if (it.kind == Kind::Call || (it.kind == Kind::Update && !is_fresh[it.variable]))
+      return false;
+    // Under a Split or in one half of a triangle, an Init may not run for each run of the Update.
+    if (it.kind == Kind::Init)
+      is_fresh[it.variable] = layout.site(layout.block_of(step)).parent == id;
+    if (it.accesses_memory())
+      (it.writes() ? stores : loads).push_back(statement);
+  }
+  return std::none_of(stores.begin(), stores.end(), [&](StatementId store) {
+    return std::any_of(loads.begin(), loads.end(), [&](StatementId load) {
+      return nest.may_conflict(store, load) || nest.may_conflict(load, store);
+    });
+  });
 }
 
 // The copies of a group share the loops inside it. Only unrolled copies can also go their own ways,
@@ -134,6 +160,8 @@ bool is_well_formed(const Nest &nest, const Layout &layout, NodeId id) {
   if (site.parent == none || (layout.site(site.parent).open & only(node.dim)) ||
       (mentioned & ~(site.open | site.stripped)) || !has_both_ends(nest, node) ||
       !copies_share_bounds(nest, layout, id) || !needs_no_library(nest, layout, id))
+    return false;
+  if (node.grouping.repeats() && !is_idempotent(nest, layout, id))
     return false;
   return node.kind == Node::Kind::For ? has_valid_grouping(layout, id)
                                       : node.width > 0 && !node.is_jammed();

@@ -190,7 +190,7 @@ bool fills_a_vector(const Nest &nest, const Layout &layout, NodeId id, SolverLim
     return false;
   for (const NodeId above : layout.path(parent))
     if (const Node &strip = layout.node(above); strip.dim == loop.dim)
-      if (strip.rows != loop.rows || shortest_strip(layout, above) < loop.grouping.lanes)
+      if (strip.rows != loop.rows || shortest_strip(layout, above) < loop.grouping.fewest())
         return false;
 
   // A lower and an upper row add up to the distance between the two ends.
@@ -201,7 +201,7 @@ bool fills_a_vector(const Nest &nest, const Layout &layout, NodeId id, SolverLim
       if (abs(lower.coefficient(variable)) != 1)
         return false;
       if (lower.coefficient(variable) == 1 && upper.coefficient(variable) == -1)
-        spans.push_back(lower + upper - Affine(loop.grouping.lanes - 1));
+        spans.push_back(lower + upper - Affine(loop.grouping.fewest() - 1));
     }
   return Coverage(nest, layout, limit).hold_in(id, spans);
 }
@@ -211,9 +211,9 @@ bool fills_a_vector(const Nest &nest, const Layout &layout, NodeId id, SolverLim
 unsigned shortest_strip(const Layout &layout, NodeId strip) {
   unsigned shortest = 1;
   for (const NodeId id : layout.subtree(strip))
-    if (const Node &node = layout.node(id);
-        node.dim == layout.node(strip).dim && node.grouping.overlaps())
-      shortest = std::max(shortest, node.grouping.lanes);
+    if (const Node &node = layout.node(id); node.dim == layout.node(strip).dim &&
+                                            node.grouping.remainder != Grouping::Remainder::Scalar)
+      shortest = std::max(shortest, node.grouping.fewest());
   // The last strip is filled up from the one before, which must keep as many.
   return 2 * shortest <= layout.node(strip).width ? shortest : 1;
 }
@@ -224,7 +224,8 @@ LoopFacts find_loop_facts(const Nest &nest, const Layout &layout, SolverLimit &l
     if (layout.is_innermost(id))
       LoopAccesses(nest, layout, id, limit).add_facts_to(facts);
     if (const Grouping &grouping = layout.node(id).grouping;
-        grouping.overlaps() && (grouping.lanes == 1 || fills_a_vector(nest, layout, id, limit)))
+        grouping.remainder != Grouping::Remainder::Scalar &&
+        (grouping.fewest() == 1 || fills_a_vector(nest, layout, id, limit)))
       facts.fill_a_vector.insert(id);
   }
   return facts;

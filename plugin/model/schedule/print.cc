@@ -15,7 +15,9 @@ std::string text(const Nest &nest, const Affine &form) {
 
 std::string text(const Grouping &grouping) {
   const std::string copies = std::to_string(grouping.copies);
-  const std::string ending = grouping.overlaps() ? ", overlapping" : "";
+  const std::string ending = grouping.overlaps()  ? ", overlapping"
+                             : grouping.repeats() ? ", repeating"
+                                                  : "";
   switch (grouping.mode) {
   case Mode::Serial:
     return "serial";

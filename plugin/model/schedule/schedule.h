@@ -67,6 +67,7 @@ struct Grouping {
   enum class Remainder {
     Scalar,  // They run one at a time, in a second loop.
     Overlap, // The copies slide over each other. Lanes that coincide compute the same.
+    Repeat,  // The last group begins early enough to be full, and runs some iterations again.
   };
   Mode mode = Mode::Serial;
   unsigned copies = 1;
@@ -76,6 +77,9 @@ struct Grouping {
   unsigned width() const { return copies * lanes; }
   bool is_jammed() const { return mode == Mode::Unrolled || mode == Mode::Lanes; }
   bool overlaps() const { return remainder == Remainder::Overlap; }
+  bool repeats() const { return remainder == Remainder::Repeat; }
+  // The fewest iterations that it can run without a scalar loop.
+  unsigned fewest() const { return repeats() ? width() : lanes; }
 };
 
 struct Node;

@@ -4,6 +4,7 @@
 #include "gcc/work.h"
 #include "model/describe.h"
 #include "model/domain.h"
+#include "model/guard/compact.h"
 #include "model/guard/overflow.h"
 #include "model/plan/tuning.h"
 #include "model/schedule/print.h"
@@ -49,6 +50,7 @@ public:
     if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return refusal;
     lifted_.assumptions.publish();
+    note_surveys();
     if (MaybeRefusal refusal = admits_only_short_loops())
       return refusal;
 
@@ -114,6 +116,12 @@ private:
                    "cost: a new version would be valid only if the loop at line " +
                        std::to_string(nest_.loops[loop].line) + " had at most " +
                        counted(Assumptions::few, "iteration")};
+  }
+
+  void note_surveys() {
+    for (const GuardTerm &term : lifted_.assumptions.terms())
+      for (RowTable &table : nest_.tables)
+        table.is_surveyed |= term.first.object == table.rows || term.second.object == table.rows;
   }
 
   // GCC's own tests for overlap cannot.
@@ -232,12 +240,30 @@ private:
     return rows;
   }
 
+  // A triangle was priced as half of a square. Most runs of `for (j = i; j < m; j++)` are empty if
+  // `i` goes far beyond `m`.
+  void require_half_full(LoopId id) {
+    constexpr long slack = 16;
+    const Loop &loop = nest_.loops[id];
+    if (!is_triangular(nest_, loop) || loop.is_part)
+      return;
+    Assumptions &assumptions = lifted_.assumptions;
+    const Polynomial trips = nest_.expand(loop.upper - loop.lower + Affine(1));
+    const Where around{loop.parent, 0, {}};
+    const std::optional<Polynomial> least = assumptions.least(trips, around);
+    const std::optional<Polynomial> most = assumptions.greatest(trips, around);
+    if (least && most && !assumptions.proves(trips + Polynomial(slack), around))
+      assumptions.require(*least + *most, {});
+  }
+
   // Makes the guard turn away the sizes for which the plan does not pay.
   MaybeRefusal require_sizes() {
     Assumptions &assumptions = lifted_.assumptions;
     const Plan &plan = decision_.plan;
     for (const LoopId id : nest_.loop_ids()) {
       const Loop &loop = nest_.loops[id];
+      if (plan.speed_up > 0 && !forced())
+        require_half_full(id);
       if (plan.fewest_trips[id] <= 1)
         continue;
       const std::optional<Polynomial> longest = assumptions.greatest(
@@ -272,9 +298,13 @@ private:
     std::rotate(std::find_if(terms.rbegin(), terms.rend(), branch).base(),
                 terms.begin() + static_cast<long>(needed), terms.end());
 
-    Result<std::vector<GuardTerm>> guard = make_overflow_free(nest_, terms, loop_rows());
+    const std::optional<std::vector<GuardTerm>> narrow =
+        current_machine().is_small ? fit_in_words(nest_, terms, loop_rows()) : std::nullopt;
+    Result<std::vector<GuardTerm>> guard =
+        narrow ? *narrow : make_overflow_free(nest_, terms, loop_rows());
     if (!guard)
       return guard.refusal();
+    *guard = compacted(nest_, std::move(*guard));
     if (guard->size() > limit_of(Limit::GuardTerms))
       return Refusal{"past-limit",
                      "it would need more than " + counted(limit_of(Limit::GuardTerms), "test") +

@@ -1,6 +1,7 @@
 #include "passes/distribute/versions.h"
 
 #include "gcc/options.h"
+#include "model/plan/tuning.h"
 #include "model/simplify/scratch.h"
 
 namespace cleave {
@@ -34,6 +35,13 @@ bool prefix_may_help(const Decision &whole, const Refusal &refusal) {
            return it.kind == Statement::Kind::Read && it.carrier == first_loop &&
                   !it.work.is_floating;
          });
+}
+
+// Whether the GENERAL version is nearly as fast as the one for a stride of 1, and as often
+// admitted.
+bool does_as_well(const Decision &general, const Decision &unit) {
+  return general.plan.pace > 0 && general.plan.pace < unit.plan.pace * tuning::least_speed_up &&
+         general.guard.size() <= unit.guard.size() + 1;
 }
 
 // How many iterations to expand the scratch arrays of the nest of TRIED for; 0 if it has none.
@@ -71,6 +79,7 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
   Versions made;
   const auto attempt = [&](const Variant &variant) {
     made.general = blank_decision(root, weights, steps);
+    made.general->dilution *= made.unit_stride ? tuning::other_stride_dilution : 1;
     made.refusal = decide(*made.general, options, variant, stack);
   };
 
@@ -100,6 +109,9 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
   }
   if (made.refusal && made.general->borders.any())
     attempt({false, false});
+  if (made.unit_stride && !made.refusal && !forced() &&
+      does_as_well(*made.general, *made.unit_stride))
+    made.unit_stride = nullptr;
   if (made.refusal && !has_rings && !made.unit_stride &&
       prefix_may_help(*made.general, *made.refusal))
     attempt_prefix();

@@ -123,6 +123,13 @@ DISTRIBUTE = [
         fuzz("scratch"),
     ),
     Mutant(
+        "repeat-in-place",
+        "model/schedule/form.cc",
+        "return nest.may_conflict(store, load) || nest.may_conflict(load, store);",
+        "return store == load;",
+        tests("repeat.c"),
+    ),
+    Mutant(
         "ignore-opaque-accesses",
         "analysis/lift/accesses.cc",
         "if (may_conflict(region, first, second)) return true;",
