@@ -24,7 +24,7 @@ class CrossTest(ScratchTest):
     def assert_builds(self, program: Word, *build: Word) -> None:
         # There are no vectors to distribute a loop for.
         self.assert_fired(self.succeed(*build), loops=0)
-        self.assertEqual(self.succeed(*BOARD.run_command(str(program))), EXPECTED)
+        self.assertEqual(self.succeed(*BOARD.stock.run_command(str(program))), EXPECTED)
 
     def test_make_after_the_host_is_uninstalled(self) -> None:
         self.succeed(*self.make_command(self.host, "uninstall"))

@@ -33,6 +33,13 @@ static int fill_now;
 int N;    /* elements in a buffer */
 int SIDE; /* side of the largest square that fits in one */
 
+/* Some kernels that are only timed have fixed sizes. */
+#ifdef COUNTED
+#define ROOM (N + PAD)
+#else
+#define ROOM (MAX(N, 20000) + PAD)
+#endif
+
 static uint32_t noise(uint32_t x) {
   x = (x ^ (x >> 16)) * 0x7feb352du;
   x = (x ^ (x >> 15)) * 0x846ca68bu;
@@ -62,13 +69,13 @@ static void watch(int slot, const void *data, size_t bytes, size_t real_bytes) {
 #define ACCESSOR(name, type, value)                                            \
   __attribute__((noinline, unused)) static type *name(int k) {                 \
     if (!buffer[k]) {                                                          \
-      size_t size = ((size_t)N + PAD) * sizeof(type);                          \
+      size_t size = (size_t)ROOM * sizeof(type);                               \
       /* Staggered, so that the buffers do not share cache sets. */            \
       buffer[k] = (char *)aligned_alloc(4096, (size | 4095) + 8193) + 320 * k; \
       watch(k, buffer[k], size, REAL_BYTES(type));                             \
     }                                                                          \
     type *p = (type *)buffer[k];                                               \
-    for (int i = 0; fill_now && i < N + PAD; i++) {                            \
+    for (int i = 0; fill_now && i < ROOM; i++) {                               \
       uint32_t r = noise(i * BUFFERS + k);                                     \
       p[i] = value;                                                            \
     }                                                                          \

@@ -11,6 +11,7 @@ from unittest import mock
 
 from cleave_scripts.kernels.timing import Result
 from cleave_scripts.nests import batch, main, nests
+from cleave_scripts.support.builds import STOCK, Build
 from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.process import output_of
 from cleave_tools.report.records import Entry, Place
@@ -36,13 +37,13 @@ class Running(unittest.TestCase):
 
     def test_nests_stay_within_their_arrays(self) -> None:
         chosen = [nests.generate(seed) for seed in range(1, 41)]
-        setup = batch.Setup(["gcc", "-fsanitize=address"], [], 1, self.folder)
+        build = Build(STOCK, ("gcc", "-fsanitize=address"))
         objects = [
-            batch.compile_nests(setup, "nests", chosen, ["-Wall", "-Werror"]),
-            batch.compile_text(setup, "table", batch.table_source(chosen), []),
-            batch.compile_driver(setup),
+            batch.compile_nests(self.folder, build, chosen, "-Wall -Werror"),
+            batch.compile_text(self.folder, build, "table", batch.table_source(chosen)),
+            batch.compile_driver(batch.Setup(build, build, 1, self.folder)),
         ]
-        output_of([*setup.cc, *objects, "-o", self.folder / "program"])
+        build.link(self.folder, objects)
         for nest in chosen:
             run = ["env", "ASAN_OPTIONS=detect_leaks=0", str(self.folder / "program"), nest.name]
             self.assertRegex(output_of(run), r"^[0-9a-f]{16} \S+\n$")

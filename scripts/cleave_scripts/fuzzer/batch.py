@@ -68,6 +68,7 @@ class Batch:
         self.seed = seed
         self.settings = settings
         self.toolchain = settings.toolchain
+        self.build = settings.toolchain.build
         self.cases = make_cases(seed, settings.generators, settings.functions)
         self.dialect = GENERATORS[generator_of(self.cases[0])].dialect
         self.options = choose_options(
@@ -89,9 +90,9 @@ class Batch:
 
     def check(self, cases: list[Case]) -> None:
         with self.sources(cases) as directory:
-            self.toolchain.compile(directory, "driver.c", ["-O0"])
+            self.build.compile(directory, "-O0", "driver.c")
             try:
-                output = self.toolchain.compile(directory, self.dialect.file, self.options.plugin)
+                output = self.build.compile(directory, *self.options.plugin, self.dialect.file)
             except CommandError as error:
                 self.isolate_compiler_failure(cases, str(error))
                 return
@@ -100,7 +101,7 @@ class Batch:
             # Unoptimized code is the reference, since it is quick to build and shares no fault.
             sanitizer = SANITIZER_FLAGS if self.settings.sanitize else []
             flags = [*REFERENCE_FLAGS, *self.dialect.flags, *WARNING_FLAGS, *sanitizer]
-            of_source = warnings_in(self.toolchain.compile(directory, self.dialect.file, flags))
+            of_source = warnings_in(self.build.compile(directory, *flags, self.dialect.file))
             expected = self.toolchain.execute(directory, self.dialect)
             self.compare_demands(cases, symbols | (warnings_in(output) - of_source), directory)
         ran = [case for case in cases if case.name in actual and case.name in expected]
@@ -109,14 +110,14 @@ class Batch:
             self.compare(case, actual[case.name], expected[case.name])
 
     def results_with(self, flags: Sequence[str], directory: Path) -> Results:
-        self.toolchain.compile(directory, self.dialect.file, flags)
+        self.build.compile(directory, *flags, self.dialect.file)
         return self.toolchain.execute(directory, self.dialect)
 
     def compare_demands(self, cases: list[Case], demands: set[Demand], directory: Path) -> None:
         """Fails for those of DEMANDS that the stock compiler does not make too."""
         if not demands:
             return
-        output = self.toolchain.compile(directory, self.dialect.file, self.options.stock)
+        output = self.build.compile(directory, *self.options.stock, self.dialect.file)
         for demand in sorted(demands - warnings_in(output) - needed_symbols(directory)):
             own = [case for case in cases if case.name == demand.case] or cases
             self.tally.failures.append(self.save(own, demand.description, demand.name))
@@ -131,11 +132,9 @@ class Batch:
         errors = [line for line in message.splitlines() if "error" in line.lower()] or [message]
         reports = self.tally.failures
         with self.sources(cases) as directory:
-            self.toolchain.compile(
-                directory, self.dialect.file, [*REFERENCE_FLAGS, *self.dialect.flags]
-            )
+            self.build.compile(directory, *REFERENCE_FLAGS, *self.dialect.flags, self.dialect.file)
             try:
-                self.toolchain.compile(directory, self.dialect.file, self.options.stock)
+                self.build.compile(directory, *self.options.stock, self.dialect.file)
             except CommandError:
                 reports = self.tally.stock_faults
         reports.append(self.save(cases, f"the compiler failed: {errors[0]}"))
@@ -164,7 +163,7 @@ class Batch:
             self.tally.failures.append(self.save([case], cause))
         elif difference := first_difference(got, wanted):
             with self.sources([case]) as directory:
-                self.toolchain.compile(directory, "driver.c", ["-O0"])
+                self.build.compile(directory, "-O0", "driver.c")
                 stock = self.results_with(self.options.stock, directory)[case.name]
             if own := first_difference(got, wanted, stock):
                 self.tally.failures.append(self.save([case], own))

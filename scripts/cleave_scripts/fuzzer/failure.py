@@ -100,18 +100,19 @@ class Failure:
     toolchain: Toolchain
     options: Options
     seed: int
-    demand: str = (
-        ""  # The warning option or the symbol that the plugin added, if that is the fault.
-    )
+    # The warning option or the symbol that the plugin added, if that is the fault.
+    demand: str = ""
 
     def link(self, objects: Sequence[str]) -> str:
-        command = self.toolchain.link_command(["kernel.o", "OBJECTS"], self.dialect, "test")
+        command = self.toolchain.build.link_command(
+            ["kernel.o", "OBJECTS", *self.dialect.libraries]
+        )
         return shlex.join(command).replace(" OBJECTS ", f" {' '.join(objects)} ")
 
     def fields(self) -> dict[str, str]:
         warnings = WARNINGS + (C_WARNINGS if self.dialect.file.endswith(".c") else [])
         commands = {
-            "cc": self.toolchain.cc,
+            "cc": self.toolchain.build.compiler,
             "runtime": [*RUNTIME_FLAGS, "-c", *RUNTIME_SOURCES],
             "reference": [*REFERENCE_FLAGS, *self.dialect.flags],
             "sanitizer": SANITIZER_FLAGS,
@@ -124,7 +125,7 @@ class Failure:
             "demand": shlex.quote(self.demand),
             "kernel": self.dialect.file,
             "reduced": self.dialect.file.replace("kernel", "reduced"),
-            "run": f"{shlex.join([*self.toolchain.emulator, './test'])} </dev/null",
+            "run": f"{shlex.join(self.toolchain.build.run_command())} </dev/null",
         }
 
     def save(self, directory: Path) -> None:

@@ -11,10 +11,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from cleave_scripts.support import cli
+from cleave_scripts.support.builds import STOCK, Build
 from cleave_scripts.support.cli import natural, positive
 from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.plugin import argument_flags, require_loadable
@@ -68,10 +70,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def choose_toolchain(args: argparse.Namespace, directory: Path) -> Toolchain:
     if board := BOARDS.get(args.board):
-        return Toolchain(
-            [*board.cc, *board.device_flags], directory, board.link_flags, board.emulator
-        )
-    return Toolchain(args.cc, directory)
+        return Toolchain(replace(board.stock, compiler=(*board.cc, *board.device_flags)), directory)
+    return Toolchain(Build(STOCK, tuple(args.cc)), directory)
 
 
 def x86_features() -> list[str]:
@@ -85,8 +85,8 @@ def supports(toolchain: Toolchain, dialect: Dialect) -> bool:
     """Whether the language is installed, with its library."""
     write_sources([], toolchain.runtime, dialect)
     try:
-        toolchain.compile(toolchain.runtime, "driver.c", [])
-        toolchain.compile(toolchain.runtime, dialect.file, [])
+        toolchain.build.compile(toolchain.runtime, "driver.c")
+        toolchain.build.compile(toolchain.runtime, dialect.file)
         toolchain.execute(toolchain.runtime, dialect)
     except CommandError:
         return False
@@ -110,7 +110,7 @@ def usable_generators(args: argparse.Namespace, toolchain: Toolchain) -> list[st
 def prepare(args: argparse.Namespace, directory: Path) -> Settings:
     toolchain = choose_toolchain(args, directory)
     force = argument_flags(args.plugin, "force")
-    require_loadable(toolchain.cc, args.plugin, *force, *args.flags)
+    require_loadable(toolchain.build.compiler, args.plugin, *force, *args.flags)
     toolchain.build_runtime()
     return Settings(
         toolchain=toolchain,

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cleave_scripts.support.process import CommandError, run
+from cleave_scripts.support.builds import Build
+from cleave_scripts.support.process import CommandError
 
 from .case import Case, Dialect, driver_file
 from .generators import C
@@ -28,21 +29,12 @@ def write_sources(cases: Sequence[Case], directory: Path, dialect: Dialect = C) 
 
 @dataclass(frozen=True)
 class Toolchain:
-    cc: Sequence[str]
+    build: Build
     runtime: Path  # A directory for the objects of the runtime.
-    link_flags: Sequence[str] = ()
-    emulator: Sequence[str] = ()
 
     def build_runtime(self) -> None:
         write_sources([], self.runtime)
-        run([*self.cc, *RUNTIME_FLAGS, "-c", *RUNTIME_SOURCES], self.runtime)
-
-    def compile(self, directory: Path, source: str, flags: Sequence[str]) -> str:
-        """Returns the compiler's diagnostics."""
-        return run([*self.cc, *flags, "-c", source], directory).stderr
-
-    def link_command(self, inputs: Sequence[str], dialect: Dialect, output: str) -> list[str]:
-        return [*self.cc, *self.link_flags, *inputs, *dialect.libraries, "-lm", "-o", output]
+        self.build.compile(self.runtime, *RUNTIME_FLAGS, *RUNTIME_SOURCES)
 
     def execute(self, directory: Path, dialect: Dialect) -> Results:
         """Links and runs the kernel and the driver that were last compiled in DIRECTORY.
@@ -50,11 +42,11 @@ class Toolchain:
         On a board a crash ends the run, so the cases after it have no results.
         """
         runtime = [str((self.runtime / name).with_suffix(".o")) for name in RUNTIME_SOURCES]
-        run(self.link_command(["kernel.o", "driver.o", *runtime], dialect, "test"), directory)
+        self.build.link(directory, ["kernel.o", "driver.o", *runtime, *dialect.libraries])
         try:
-            output = run([*self.emulator, "./test"], directory).stdout
+            output = self.build.execute(directory)
         except CommandError as error:
-            if not self.emulator or not error.output:
+            if not self.build.emulator or not error.output:
                 raise
             # The C library may print a report of its own after the last trial.
             output = re.sub(

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support.builds import Build
 from cleave_scripts.support.cli import between, command, words
 
-from .builds import Build
-from .suites import SUITES
+from .suites import IN_CACHE, OUT_OF_CACHE, SUITES
 
 DESCRIPTION = """Time loops as written, rewritten in the source, with cleave and with its peers.
 Every figure is a speed-up over the stock compiler on the loop as written.  Tables go to standard
@@ -46,16 +46,16 @@ def add_measurement_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--elements",
         type=between(1024, 100_000_000),
-        default=20000,
         metavar="N",
-        help="per buffer; 8000000 leaves the caches; TSVC and kernels on fixed arrays keep "
-        "their sizes (default: %(default)s)",
+        help=f"per buffer; TSVC, products and kernels on fixed arrays keep their sizes (default: "
+        f"{IN_CACHE}; without WHAT, also {OUT_OF_CACHE} for one round)",
     )
     group.add_argument(
         "--rounds",
         type=between(1, 1000),
         metavar="N",
-        help="at each of four code offsets; 1 is enough out of cache (default: 7; for tsvc, 3)",
+        help="at each of four code offsets; 1 is enough out of cache (default: 7; for tsvc, 3; "
+        "for products, 1)",
     )
     group.add_argument("--json", type=Path, metavar="FILE", help="also write the results here")
 
@@ -79,7 +79,11 @@ def add_column_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--no-plugin", action="store_true", help="leave out cleave")
     add("--no-rewrite", action="store_true", help="leave out the source rewrites")
-    add("--no-peers", action="store_true", help="leave out Clang, Polly, Graphite and a newer GCC")
+    add(
+        "--no-peers",
+        action="store_true",
+        help="leave out Clang, Polly, Graphite, a newer GCC and OpenBLAS",
+    )
     add("--clang", type=command, metavar="COMMAND", help="default: the latest clang-N on PATH")
     add("--newest-gcc", type=command, metavar="COMMAND", help="default: the latest gcc-N on PATH")
     add(

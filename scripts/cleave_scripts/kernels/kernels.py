@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cleave_scripts import ROOT
-from cleave_scripts.support.process import output_of
+from cleave_scripts.support.builds import STOCK, Build
 
-from .builds import CXX, FORTRAN, Build, C
+from .compilers import CXX, FORTRAN, C
 from .timing import Executable, link
 
 KERNELS = ROOT / "testsuite" / "kernels"
@@ -33,18 +33,19 @@ class Kernel:
     def language(self) -> str:
         return LANGUAGES[self.source.suffix]
 
-    @property
-    def has_rewrite(self) -> bool:
-        # The rewrite of a bounds-checked kernel is in the header that turns the checks on.
-        pattern = rb'^\s*#.*(\bREWRITTEN\b|\bhardened\.h")'
-        return re.search(pattern, self.source.read_bytes(), re.MULTILINE) is not None
+    def heeds(self, macro: str) -> bool:
+        text = self.source.read_bytes()
+        # The other version may be in a header of the suite.
+        for name in re.findall(rb'^\s*#\s*include\s*"(?:\.\./)?(\w+\.h)"', text, re.MULTILINE):
+            if (header := KERNELS / name.decode()).is_file():
+                text += header.read_bytes()
+        return re.search(rb"^\s*#.*\b%b\b" % macro.encode(), text, re.MULTILINE) is not None
 
     def cases(self) -> Mapping[str, Sequence[str]]:
         return {self.name: [str(self.elements), str(MILLISECONDS_PER_RUN)]}
 
     def compile(self, build: Build, flags: Sequence[str], folder: Path) -> Executable:
-        driver = [*build.compiler, *flags]
-        options = [*build.options, "-w", f"-I{KERNELS}"]
+        options = ["-w", f"-I{KERNELS}"]
         others: list[str | Path] = []
         if self.language == CXX:
             options.append("-std=c++20")
@@ -52,11 +53,12 @@ class Kernel:
         elif self.language == FORTRAN:
             options.append(f"-J{folder}")
             harness = folder / "driver.o"
-            output_of([*build.compiler, "-O2", "-c", KERNELS / "fortran_driver.c", "-o", harness])
+            stock = Build(STOCK, build.compiler)
+            stock.compile(folder, "-O2", KERNELS / "fortran_driver.c", "-o", harness)
             others = [harness, "-lgfortran"]
         object_file = folder / "kernel.o"
-        output_of([*build.compiler, *options, *flags, "-c", self.source, "-o", object_file])
-        return link(driver, object_file, others)
+        build.compile(Path(), *options, *flags, self.source, "-o", object_file)
+        return link(build, object_file, [*flags, *others])
 
     def machine_code(self, executable: Executable) -> Mapping[str, bytes]:
         return {self.name: executable.object_file.read_bytes()}

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from cleave_scripts.support.builds import CLEAVE, STOCK, Build
 from cleave_scripts.support.errors import ScriptError
 
-from .builds import CLEAVE, REWRITE, STOCK, Build
+from .compilers import MACROS, compiles
 from .program import Program
 from .report import Row, Table, cell_text
 from .suites import Suite
@@ -21,10 +22,10 @@ def progress(text: str) -> None:
 
 
 def applies(build: Build, program: Program) -> bool:
-    if build.name == REWRITE:
-        return program.has_rewrite
+    if build.name in MACROS:
+        return program.heeds(MACROS[build.name])
     # A plugin that does not load into one front end has failed; a peer may simply lack it.
-    return build.name in (STOCK, CLEAVE) or build.compiles(program.language)
+    return build.name in (STOCK, CLEAVE) or compiles(build, program.language)
 
 
 def compile_all(
@@ -73,7 +74,7 @@ def measure(suite: Suite, builds: Sequence[Build], flags: Sequence[str], rounds:
     table = Table(suite.name, flags, rounds, [build.name for build in builds[1:]])
     programs = []
     for program in suite.programs:
-        if builds[0].compiles(program.language):
+        if compiles(builds[0], program.language):
             programs.append(program)
         else:
             table.skipped.append(program.name)

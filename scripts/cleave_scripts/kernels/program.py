@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from .builds import Build
+from cleave_scripts.support.builds import Build
+
 from .timing import Executable
 
 
@@ -17,9 +18,8 @@ class Program(Protocol):
     @property
     def language(self) -> str: ...
 
-    @property
-    def has_rewrite(self) -> bool:
-        """Whether -DREWRITTEN selects a version that is transformed in the source."""
+    def heeds(self, macro: str) -> bool:
+        """Whether MACRO selects another version, such as one that is transformed in the source."""
 
     def cases(self) -> Mapping[str, Sequence[str]]:
         """The name of each case, and the arguments that run it."""

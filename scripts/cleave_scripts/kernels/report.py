@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import geometric_mean
 
-from .builds import CLEAVE, Build, version_of
+from cleave_scripts.support.builds import CLEAVE, Build
+
+from .compilers import version_of
 from .timing import Result
 
 # The result of each build that applies to one case.

@@ -11,8 +11,12 @@ from .kernels import KERNELS, LANGUAGES, Kernel, kernel_files
 from .program import Program
 from .tsvc import Tsvc
 
-KERNEL_SUITES = ("loops", "nests", "leave", "checked", "numeric")
+KERNEL_SUITES = ("loops", "nests", "leave", "checked", "numeric", "wild", "reorder", "products")
 SUITES = (*KERNEL_SUITES, "tsvc")
+# Their sizes are their own, and their calls are long.
+FIXED_SUITES = {"products": 1, "tsvc": 3}  # Rounds.
+# Elements in a buffer.
+IN_CACHE, OUT_OF_CACHE = 20_000, 600_000
 
 
 @dataclass(frozen=True)

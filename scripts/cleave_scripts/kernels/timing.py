@@ -13,10 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean, median
 
+from cleave_scripts.support.builds import STOCK, Build
 from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.process import output_of
-
-from .builds import STOCK
 
 OFFSETS = (0, 16, 32, 48)
 
@@ -49,14 +48,14 @@ class Result:
     error: str | None = None  # Why it did not compile or run.
 
 
-def link(driver: Sequence[str], object_file: Path, others: Sequence[str | Path]) -> Executable:
+def link(build: Build, object_file: Path, others: Sequence[str | Path]) -> Executable:
     """Link OBJECT_FILE and then OTHERS once at each offset."""
     executable = Executable(object_file)
     padding = object_file.with_suffix(".s")
     for offset in OFFSETS:
         padding.write_text(f".text\n.balign 64\n.skip {64 + offset}\n")
-        inputs = [padding, object_file, *others, "-lm"]
-        output_of([*driver, "-w", "-Wl,-z,noexecstack", *inputs, "-o", executable.at(offset)])
+        inputs = [padding, object_file, *others]
+        build.link(Path(), ["-w", "-Wl,-z,noexecstack", *inputs], executable.at(offset))
     return executable
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cleave_scripts import ROOT
+from cleave_scripts.support.builds import Build
 from cleave_scripts.support.errors import ScriptError
 from cleave_scripts.support.process import output_of
 
-from .builds import Build, C
+from .compilers import C
 from .kernels import KERNELS
 from .timing import Executable, link
 
@@ -59,7 +60,6 @@ class Tsvc:
 
     name = "tsvc"
     language = C
-    has_rewrite = False
 
     def __init__(self, wanted: Sequence[str]) -> None:
         """WANTED names some of the loops; none means all."""
@@ -70,6 +70,9 @@ class Tsvc:
             if name not in loops:
                 raise ScriptError(f"TSVC has no loop '{name}'; it has {' '.join(loops)}")
         self.loops = {name: loops[name] for name in wanted or loops}
+
+    def heeds(self, macro: str) -> bool:
+        return False
 
     def cases(self) -> Mapping[str, Sequence[str]]:
         return {name: [name] for name in self.loops}
@@ -90,9 +93,9 @@ class Tsvc:
     def compile(self, build: Build, flags: Sequence[str], folder: Path) -> Executable:
         source, object_file = folder / "tsvc.c", folder / "tsvc.o"
         source.write_text(self.source())
-        options = [*build.options, "-w", "-std=gnu17", "-ffunction-sections", f"-I{KERNELS}"]
-        output_of([*build.compiler, *options, *flags, "-c", source, "-o", object_file])
-        return link([*build.compiler, *flags], object_file, [])
+        options = ["-w", "-std=gnu17", "-ffunction-sections", f"-I{KERNELS}"]
+        build.compile(Path(), *options, *flags, source, "-o", object_file)
+        return link(build, object_file, flags)
 
     def machine_code(self, executable: Executable) -> Mapping[str, bytes]:
         listing = output_of(["objdump", "-dr", executable.object_file])

@@ -7,9 +7,8 @@ from pathlib import Path
 from cleave_tools.report.records import SUFFIX, Entry, read_record
 
 from cleave_scripts.kernels import timing
-from cleave_scripts.kernels.builds import CLEAVE, STOCK
+from cleave_scripts.support.builds import CLEAVE, STOCK, Build
 from cleave_scripts.support.errors import ScriptError
-from cleave_scripts.support.process import output_of
 
 from .nests import PRELUDE, Nest
 
@@ -21,8 +20,8 @@ SETTLING = 3
 
 @dataclass(frozen=True)
 class Setup:
-    cc: Sequence[str]
-    plugin_flags: Sequence[str]
+    stock: Build
+    cleave: Build
     rounds: int
     folder: Path
 
@@ -59,26 +58,28 @@ def table_source(nests: Sequence[Nest]) -> str:
     return "\n".join([*lines, f"const struct nest nests[] = {{{rows}{{0}}}};", ""])
 
 
-def compile_text(setup: Setup, name: str, text: str, flags: Sequence[str]) -> Path:
-    source, output = setup.folder / f"{name}.c", setup.folder / f"{name}.o"
+def compile_text(folder: Path, build: Build, name: str, text: str) -> Path:
+    source, output = folder / f"{name}.c", folder / f"{name}.o"
     source.write_text(text)
-    output_of([*setup.cc, *flags, f"-I{HERE}", "-c", source, "-o", output])
+    build.compile(Path(), f"-I{HERE}", source, "-o", output)
     return output
 
 
-def compile_nests(setup: Setup, name: str, nests: Sequence[Nest], flags: Sequence[str]) -> Path:
+def compile_nests(folder: Path, build: Build, nests: Sequence[Nest], flags: str) -> Path:
     text = "\n".join([PRELUDE, *(nest.source for nest in nests)])
-    return compile_text(setup, name, text, [*flags, "-ffp-contract=off"])
+    build = build.with_options(*flags.split(), "-ffp-contract=off")
+    return compile_text(folder, build, build.name, text)
 
 
 def compile_driver(setup: Setup) -> Path:
-    return compile_text(setup, "driver", (HERE / "driver.c").read_text(), ["-O2"])
+    text = (HERE / "driver.c").read_text()
+    return compile_text(setup.folder, setup.stock.with_options("-O2"), "driver", text)
 
 
 def time_batch(setup: Setup, driver: Path, nests: Sequence[Nest], flags: str) -> Iterator[Timed]:
-    recording = [*flags.split(), *setup.plugin_flags, "-fsave-optimization-record"]
+    recording = setup.cleave.with_options("-fsave-optimization-record")
     try:
-        ours = compile_nests(setup, CLEAVE, nests, recording)
+        ours = compile_nests(setup.folder, recording, nests, flags)
     except ScriptError as error:
         raise ScriptError(f"compiling {nests[0].name} to {nests[-1].name}: {error}") from error
     changes: dict[str, list[Entry]] = {}
@@ -88,9 +89,10 @@ def time_batch(setup: Setup, driver: Path, nests: Sequence[Nest], flags: str) ->
     changed = [nest for nest in nests if nest.name in changes]
     if not changed:
         return
-    objects = {STOCK: compile_nests(setup, STOCK, changed, flags.split()), CLEAVE: ours}
-    others = [compile_text(setup, "table", table_source(changed), ["-O1"]), driver]
-    executables = {name: timing.link(setup.cc, path, others) for name, path in objects.items()}
+    objects = {STOCK: compile_nests(setup.folder, setup.stock, changed, flags), CLEAVE: ours}
+    table = table_source(changed)
+    others = [compile_text(setup.folder, setup.stock.with_options("-O1"), "table", table), driver]
+    executables = {name: timing.link(setup.stock, path, others) for name, path in objects.items()}
     for nest in changed:
         result = timing.race(executables, set(), [nest.name], setup.rounds)[CLEAVE]
         if result.speed_up and result.speed_up < SLOW:

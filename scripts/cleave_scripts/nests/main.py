@@ -15,8 +15,9 @@ from pathlib import Path
 from statistics import geometric_mean, quantiles
 
 from cleave_scripts import ROOT
-from cleave_scripts.kernels.builds import plugin_build
+from cleave_scripts.kernels.compilers import plugin_build
 from cleave_scripts.support import cli
+from cleave_scripts.support.builds import STOCK, Build
 from cleave_scripts.support.cli import positive
 from cleave_scripts.support.errors import ScriptError
 
@@ -97,13 +98,13 @@ def summarize(results: Sequence[Timed]) -> bool:
 
 def main() -> bool:
     args = parse_arguments()
-    plugin_flags = plugin_build(args.cc, args.plugin, args.argument).options
+    cleave = plugin_build(args.cc, args.plugin, args.argument)
     seeds = args.only or range(args.seed, args.seed + MOST_SEEDS * args.nests)
     wanted = len(args.only) if args.only else args.nests
     args.output.mkdir(parents=True, exist_ok=True)
     results = []
     with tempfile.TemporaryDirectory() as scratch:
-        setup = Setup(args.cc, plugin_flags, args.rounds, Path(scratch))
+        setup = Setup(Build(STOCK, args.cc), cleave, args.rounds, Path(scratch))
         step = len(FLAG_SETS) * min(BATCH, wanted)
         for timed in itertools.islice(time_seeds(setup, seeds, step), wanted):
             results.append(timed)

@@ -16,8 +16,8 @@ from typing import Any
 from cleave_scripts import ROOT
 
 from . import debian
+from .builds import functions_in
 from .process import run
-from .targets import functions_in
 
 CORPUS = ROOT / "testsuite/size"
 SHIPPING_FLAGS = "-Os -w -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables"

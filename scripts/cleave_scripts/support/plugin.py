@@ -1,8 +1,4 @@
-"""How a build with the plugin differs from the stock one: by the options that `load` gives.
-
-stock = [*cc, "-O2"]
-forced = [*stock, *load(plugin, "force")]
-"""
+"""The options that load the plugin."""
 
 import os
 from pathlib import Path

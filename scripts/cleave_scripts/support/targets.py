@@ -1,4 +1,4 @@
-"""The targets that cleave is tested on: how to compile, link and run a program for each.
+"""The targets that cleave is tested on: what it takes to build and run a program for each.
 
 The recipes are those of DejaGnu's board files, testsuite/boards/NAME.exp. They are read here
 without Tcl, so each set_board_info must have a literal value, but for $here, the file's folder.
@@ -9,28 +9,17 @@ without Tcl, so each set_board_info must have a literal value, but for $here, th
     cleave,clang                on bare metal: Clang's options for the same processor and ABI
     cleave,device               on bare metal: the address of 512 KiB of unused RAM, which stand
                                 for device registers; its last six digits are 013000
-
-A script uses a board like this:
-
-    board = BOARDS["cortex-m0"]
-    run([*board.cc, *load(board.plugin(build)), "-c", "test.c"], folder)
-    board.link(["test.o"], folder)
-    output = board.execute(folder)
 """
 
 import shlex
-from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cleave_scripts import ROOT
 
-from .process import run
+from .builds import STOCK, Build
 
 BOARD_FILES = ROOT / "testsuite" / "boards"
-PROGRAM = "program"
-# Starts the line of each instruction in a trace.
-INSTRUCTION = b"Trace "
 
 
 @dataclass(frozen=True)
@@ -51,6 +40,10 @@ class Target:
         return [self.compiler, *self.flags]
 
     @property
+    def stock(self) -> Build:
+        return Build(STOCK, tuple(self.cc), link_flags=self.link_flags, emulator=self.emulator)
+
+    @property
     def is_bare_metal(self) -> bool:
         return self.device is not None
 
@@ -61,26 +54,6 @@ class Target:
 
     def plugin(self, build: Path) -> Path:
         return build.resolve() / self.plugin_folder / "cleave.so"
-
-    def link(self, inputs: Sequence[str], folder: Path) -> None:
-        run([*self.cc, *self.link_flags, *inputs, "-lm", "-o", PROGRAM], folder)
-
-    def run_command(self, program: str, qemu_options: Sequence[str] = ()) -> list[str]:
-        """Passes on the program's output and exit status. A fault on a Cortex-M gives 99."""
-        return [self.emulator[0], *qemu_options, *self.emulator[1:], program]
-
-    def execute(self, folder: Path, qemu_options: Sequence[str] = ()) -> str:
-        """The output of the program that was last linked in FOLDER."""
-        return run(self.run_command(PROGRAM, qemu_options), folder).stdout
-
-    def trace(self, folder: Path, functions: Collection[str] | None = None) -> tuple[str, bytes]:
-        """That output, and a log of each instruction executed in FUNCTIONS, or anywhere."""
-        log = folder / "trace"
-        options = ["-singlestep", "-d", "exec,nochain", "-D", str(log)]
-        if functions is not None:
-            chosen = (it for it in functions_in(folder / PROGRAM) if it[0] in functions)
-            options += ["-dfilter", ",".join(f"{at:#x}+{size}" for _, at, size in chosen)]
-        return self.execute(folder, options), log.read_bytes()
 
 
 def read_board(path: Path) -> Target:
@@ -105,11 +78,3 @@ def read_board(path: Path) -> Target:
 BOARDS = {path.stem: read_board(path) for path in sorted(BOARD_FILES.glob("*.exp"))}
 # The host runs under QEMU too where its instructions are to be counted.
 TARGETS = BOARDS | {"x86-64": Target("x86-64", "gcc", (), ("-static",), ("qemu-x86_64",), ".")}
-
-
-def functions_in(file: Path) -> list[tuple[str, int, int]]:
-    """The name, address and size of each function in an object file or a program."""
-    symbols = run(["readelf", "--syms", "--wide", file]).stdout
-    rows = [line.split() for line in symbols.splitlines() if " FUNC " in line]
-    # The lowest bit of an Arm address only says that the code is Thumb.
-    return [(row[-1], int(row[1], 16) & ~1, int(row[2], 0)) for row in rows]

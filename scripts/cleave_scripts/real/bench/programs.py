@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
-from cleave_scripts.kernels.builds import POLLY_FLAGS
+from cleave_scripts.kernels.compilers import POLLY_FLAGS
 from cleave_scripts.real.build import Build, code_bytes, limited_shell
 from cleave_scripts.real.race import Runner, race
 from cleave_scripts.real.records import Compilation

@@ -1,20 +1,22 @@
-"""The ways a program is compiled: one for each column of the table, and the stock one."""
+"""The compilers behind the columns of a table, and what each can compile."""
 
 import os
+import platform
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from cleave_scripts.support.builds import STOCK, Build
 from cleave_scripts.support.errors import ScriptError
-from cleave_scripts.support.plugin import argument_flags, load, require_loadable
+from cleave_scripts.support.plugin import argument_flags, require_loadable
 from cleave_scripts.support.process import output_of
 
-STOCK = "stock"
 REWRITE = "rewrite"
-CLEAVE = "cleave"
+LIBRARY = "OpenBLAS"
+# The builds that select other source, and the macro by which each does.
+MACROS = {REWRITE: "REWRITTEN", LIBRARY: "LIBRARY"}
 
 C = "c"
 CXX = "c++"
@@ -25,30 +27,18 @@ POLLY_FLAGS = ("-mllvm", "-polly", "-mllvm", "-polly-vectorizer=stripmine")
 Command = tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Build:
-    """A compiler and the options that set it apart, which matter only when compiling."""
-
-    name: str
-    compiler: Command
-    options: Command = ()
-
-    def check(self, language: str = C) -> None:
-        """Raise the compiler's complaint if it cannot compile an empty file."""
-        empty = ("-O2", "-w", "-S", "-x", language, os.devnull, "-o", os.devnull)
-        output_of([*self.compiler, *self.options, *empty])
-
-    def compiles(self, language: str) -> bool:
-        return _compiles(self, language)
+def check(build: Build, language: str = C) -> None:
+    """Raise the compiler's complaint if it cannot compile an empty file."""
+    build.compile(Path(), "-O2", "-w", "-S", "-x", language, os.devnull, "-o", os.devnull)
 
 
 @cache
-def _compiles(build: Build, language: str) -> bool:
+def compiles(build: Build, language: str) -> bool:
     try:
         # Clang hands Fortran to GCC, whose time would then stand under Clang's name.
         if language == FORTRAN and "clang" in version_of(build.compiler):
             return False
-        build.check(language)
+        check(build, language)
     except ScriptError:
         return False
     return True
@@ -77,13 +67,27 @@ def newest_installed(name: str) -> Command | None:
 
 def plugin_build(gcc: Command, plugin: Path, arguments: Sequence[str]) -> Build:
     require_loadable(gcc, plugin, *argument_flags(plugin, *arguments))
-    return Build(CLEAVE, gcc, tuple(load(plugin, *arguments)))
+    return Build(STOCK, gcc).with_plugin(plugin, *arguments)
+
+
+def rewrite_build(gcc: Command) -> Build:
+    return Build(REWRITE, gcc, (f"-D{MACROS[REWRITE]}",))
+
+
+def library_builds(gcc: Command) -> list[Build]:
+    """OpenBLAS on one thread, in vectors no wider than the kernels' own, if it is installed."""
+    if not Path(output_of([*gcc, "-print-file-name=libopenblas.so"]).strip()).is_file():
+        return []
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if platform.machine() == "x86_64":
+        os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell")
+    return [Build(LIBRARY, gcc, (f"-D{MACROS[LIBRARY]}",), libraries=("-lopenblas", "-lm"))]
 
 
 def installed_peers(gcc: Command, clang: Command | None, newest_gcc: Command | None) -> list[Build]:
     """The peers that work here.  CLANG and NEWEST_GCC are looked for unless given."""
     for named in filter(None, (clang, newest_gcc)):
-        Build("", named).check()
+        check(Build("", named))
     peers = []
     clang = clang or newest_installed("clang")
     if clang:
@@ -95,4 +99,4 @@ def installed_peers(gcc: Command, clang: Command | None, newest_gcc: Command | N
         newest_gcc = found if found and major_version(found) > major_version(gcc) else None
     if newest_gcc:
         peers.append(Build(f"GCC {major_version(newest_gcc)}", newest_gcc))
-    return [peer for peer in peers if peer.compiles(C)]
+    return [*(peer for peer in peers if compiles(peer, C)), *library_builds(gcc)]

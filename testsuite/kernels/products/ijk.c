@@ -1,0 +1,4 @@
+#define OUTER i
+#define MIDDLE j
+#define INNER k
+#include "../product.h"

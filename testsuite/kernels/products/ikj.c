@@ -1,0 +1,4 @@
+#define OUTER i
+#define MIDDLE k
+#define INNER j
+#include "../product.h"

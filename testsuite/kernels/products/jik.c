@@ -1,0 +1,4 @@
+#define OUTER j
+#define MIDDLE i
+#define INNER k
+#include "../product.h"

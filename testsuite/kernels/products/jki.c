@@ -1,0 +1,4 @@
+#define OUTER j
+#define MIDDLE k
+#define INNER i
+#include "../product.h"

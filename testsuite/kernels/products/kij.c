@@ -1,0 +1,4 @@
+#define OUTER k
+#define MIDDLE i
+#define INNER j
+#include "../product.h"

@@ -1,0 +1,4 @@
+#define OUTER k
+#define MIDDLE j
+#define INNER i
+#include "../product.h"
