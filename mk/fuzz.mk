@@ -38,7 +38,7 @@ fuzz-campaign: $(PLUGIN)
 	  small_array) $(FUZZFLAGS)
 	@$(FUZZ) --seed 30001 --batches 100 --functions 50 --keep-going \
 	  --require prefix ring borders-split unit-stride cursor expanded opaque \
-	  $(addprefix --generator ,border stream row_table blocks scratch opaque gather cursor \
+	  $(addprefix --generator ,border stream row_table blocks square scratch opaque gather cursor \
 	    library_call) $(FUZZFLAGS)
 
 EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized \

@@ -201,20 +201,19 @@ bool resists_hoisting(const Lifted &lifted, const std::vector<GuardTerm> &guard)
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
                 Inputs &inputs, basic_block fallback, basic_block retry) {
   GuardEmitter emitter(lifted, builder, inputs, fallback, retry);
-  // A copy made within a loop of the guard would not reach the later terms.
   const bool has_loops =
       !lifted.nest.tables.empty() || !lifted.scans.empty() || lifted.nest.rehearsed;
   // From tests of sizes alone, GCC would learn that the original runs only for sizes such as
   // UINT_MAX, and warn of what it does then.
   const auto is_overlap = [](const GuardTerm &it) { return it.kind == GuardTerm::Kind::Apart; };
   inputs.detach(!has_loops && std::none_of(guard.begin(), guard.end(), is_overlap));
-  bool is_attached = !has_loops && resists_hoisting(lifted, guard);
+  bool is_attached = resists_hoisting(lifted, guard);
   const auto size = std::find_if(guard.begin(), guard.end(), tests_size);
   for (const GuardTerm &term : guard) {
     if (&term == (size == guard.end() ? guard.data() : &*size))
       emitter.favour_original();
-    if (is_attached && (term.kind == GuardTerm::Kind::Apart || term.value.degree() > 1)) {
-      inputs.detach(true);
+    if (is_attached && (term.first.object != none || term.value.degree() > 1)) {
+      has_loops ? inputs.detach_here() : inputs.detach(true);
       is_attached = false;
     }
     emitter.emit(term);

@@ -97,7 +97,14 @@ tree Inputs::at_entry(tree value) {
 
 void Inputs::detach(bool opaque) {
   opaque_ = opaque;
+  copier_ = nullptr;
   copies_.clear();
+}
+
+void Inputs::detach_here() {
+  detach(true);
+  copier_ = builder_.block();
+  builder_.start_block();
 }
 
 // VALUE plus a zero that GCC cannot see. It would give a value and a mere copy one register, which
@@ -121,7 +128,12 @@ tree Inputs::moved(tree value) {
 tree Inputs::detached(tree value) {
   if (!opaque_ || TREE_CODE(value) != SSA_NAME || TYPE_PRECISION(TREE_TYPE(value)) > BITS_PER_WORD)
     return value;
+  if (basic_block block = gimple_bb(SSA_NAME_DEF_STMT(value));
+      copier_ && block && block->index >= first_block_)
+    return value;
   tree &copy = copies_[value];
+  if (!copy && copier_)
+    copy = builder_.within(copier_, [&] { return builder_.opaque(value); });
   if (!copy)
     copy = at_home(
         [&] { return builder_.opaque(home_ && is_microcontroller() ? moved(value) : value); });

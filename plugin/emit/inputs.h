@@ -18,6 +18,9 @@ public:
   // cannot see through. The guard and the original loop then share no long-lived register with the
   // new loops, and the saving of registers that those need can be kept off the path of short runs.
   void detach(bool opaque);
+  // The same for a guard with loops, whose copies must be made ahead of those: here. What the guard
+  // computes itself gets none.
+  void detach_here();
   tree detached(tree value);
 
   // What VALUE is when the nest begins, repeating statements of the nest as needed.
@@ -63,7 +66,9 @@ private:
   std::map<Variable, tree> symbols_;
   tree zero_ = NULL_TREE; // An opaque one, once it is needed.
   bool opaque_ = false;
-  std::map<tree, tree> copies_; // The opaque ones, by original.
+  basic_block copier_ = nullptr;              // Where detach_here was called.
+  int first_block_ = builder_.block()->index; // Later blocks are the guard's.
+  std::map<tree, tree> copies_;               // The opaque ones, by original.
 };
 
 // A copy of STMT, not yet in any block, that reads VALUES in place of NAMES and defines a new name.

@@ -123,8 +123,28 @@ std::vector<tree> Values::masks(const Value &value, unsigned bytes) {
   return parts;
 }
 
+// The vector TO with the integers FROM of PART, if the target can extend them as it loads them;
+// otherwise null.
+tree Values::widened_at_once(tree part, tree from, tree to) {
+  const auto piece = pieces_.find(part);
+  if (piece == pieces_.end() || !INTEGRAL_TYPE_P(from) || elements_of(to) != position_.lanes())
+    return NULL_TREE;
+  tree narrow = build_vector_type(TREE_TYPE(lane_vector(from)), position_.lanes());
+  if (!VECTOR_MODE_P(TYPE_MODE(narrow)) || !converts_vectors(NOP_EXPR, to, narrow))
+    return NULL_TREE;
+  return builder_.assign(NOP_EXPR, to, builder_.build(VIEW_CONVERT_EXPR, narrow, piece->second));
+}
+
 std::vector<tree> Values::converted(std::vector<tree> parts, tree from, tree to) {
-  const std::vector<ConversionStep> route = *conversion_route(to, from);
+  std::vector<ConversionStep> route = *conversion_route(to, from);
+  const auto rest = std::find_if(route.begin(), route.end(), [](const ConversionStep &it) {
+    return it.code != VEC_UNPACK_LO_EXPR;
+  });
+  if (rest != route.begin())
+    if (tree wide = widened_at_once(parts[0], from, std::prev(rest)->vector)) {
+      parts = {wide};
+      route.erase(route.begin(), rest);
+    }
   for (const auto &[code, vector] : route) {
     const bool unpacks = code == VEC_UNPACK_LO_EXPR || code == VEC_UNPACK_FLOAT_LO_EXPR;
     const bool packs = code == VEC_PACK_TRUNC_EXPR || code == VEC_PACK_FIX_TRUNC_EXPR;

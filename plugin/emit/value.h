@@ -38,6 +38,8 @@ public:
   std::vector<tree> masks(const Value &value, unsigned bytes);
   // PARTS with each element converted from FROM to TO, for which there is a conversion_route.
   std::vector<tree> converted(std::vector<tree> parts, tree from, tree to);
+  // Tells that VECTOR only repeats PIECE, which holds all the lanes.
+  void note_piece(tree vector, tree piece) { pieces_[vector] = piece; }
 
   // How many vectors hold the lanes of elements of TYPE.
   unsigned part_count(tree type) const;
@@ -56,6 +58,7 @@ public:
 
 private:
   tree constructed(tree vector, const std::vector<tree> &scalars, unsigned part);
+  tree widened_at_once(tree part, tree from, tree to);
   std::vector<tree> as_integers(const Value &value);
 
   Builder &builder_;
@@ -63,6 +66,7 @@ private:
   Memo<std::pair<std::vector<tree>, tree>, std::vector<tree>>
       vectors_; // By trees, and vector type.
   Memo<std::pair<tree, unsigned>, tree> lanes_;
+  std::map<tree, tree> pieces_;
   VectorKinds kinds_;
 };
 

@@ -100,8 +100,10 @@ tree VectorMemory::filled(const Contiguous &place, tree piece) {
   vec<constructor_elt, va_gc> *pieces = nullptr;
   for (unsigned i = 0; i < count; i++)
     CONSTRUCTOR_APPEND_ELT(pieces, NULL_TREE, piece);
-  return builder_.build(VIEW_CONVERT_EXPR, vector,
-                        builder_.copy(repeated, build_constructor(repeated, pieces)));
+  tree whole = builder_.build(VIEW_CONVERT_EXPR, vector,
+                              builder_.copy(repeated, build_constructor(repeated, pieces)));
+  values_.note_piece(whole, piece);
+  return whole;
 }
 
 Value VectorMemory::load(const Contiguous &place) {

@@ -18,6 +18,26 @@ bool may_signal(tree_code code, tree type, tree operand) {
          code != NEGATE_EXPR && code != ABS_EXPR;
 }
 
+bool is_arithmetic(tree_code code) {
+  return code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == RDIV_EXPR;
+}
+
+// A CODE B for two constants, if that raises no exception; otherwise null. Some processors also
+// flag an operand that is subnormal, so all three must be zero or a modest normal number.
+tree exact_result(tree_code code, tree a, tree b) {
+  constexpr int most_exponent = 12; // Half precision has room for it.
+  tree type = TREE_TYPE(a);
+  const auto is_modest = [](const REAL_VALUE_TYPE *it) {
+    return real_isfinite(it) && (real_equal(it, &dconst0) || abs(REAL_EXP(it)) <= most_exponent);
+  };
+  REAL_VALUE_TYPE result;
+  const bool is_exact =
+      !real_arithmetic(&result, code, TREE_REAL_CST_PTR(a), TREE_REAL_CST_PTR(b)) &&
+      is_modest(TREE_REAL_CST_PTR(a)) && is_modest(TREE_REAL_CST_PTR(b)) && is_modest(&result) &&
+      exact_real_truncate(TYPE_MODE(type), &result);
+  return is_exact ? build_real(type, result) : NULL_TREE;
+}
+
 } // namespace
 
 std::optional<Value> VectorOperations::compute(const Source &source, tree type,
@@ -66,6 +86,35 @@ bool VectorOperations::make_harmless(std::vector<Value> &operands, const Value &
   return true;
 }
 
+tree VectorOperations::idle_value(const Value &value, const Value &mask) const {
+  if (value.is_uniform() && TREE_CODE(value.trees[0]) == REAL_CST)
+    return value.trees[0];
+  const auto found = idle_values_.find({value.trees, mask.trees});
+  return found == idle_values_.end() ? NULL_TREE : found->second;
+}
+
+// Replaces as few of the two OPERANDS as it can. Returns what the idle lanes of the result will
+// hold, or null if the target cannot select.
+tree VectorOperations::make_arithmetic_harmless(tree_code code, std::vector<Value> &operands,
+                                                const Value &mask) {
+  tree one = build_one_cst(operands[0].type);
+  const std::array<tree, 2> known{idle_value(operands[0], mask), idle_value(operands[1], mask)};
+  for (const auto &[a, b] :
+       {std::pair(known[0], known[1]), {known[0], one}, {one, known[1]}, {one, one}}) {
+    tree result = a && b ? exact_result(code, a, b) : NULL_TREE;
+    if (!result)
+      continue;
+    for (unsigned i = 0; i < known.size(); i++) {
+      std::vector<Value> own{operands[i]};
+      if ((i ? b : a) != known[i] && !make_harmless(own, mask))
+        return NULL_TREE;
+      operands[i] = own[0];
+    }
+    return result;
+  }
+  return NULL_TREE;
+}
+
 std::optional<Value> VectorOperations::call(const gcall *stmt, tree type,
                                             std::vector<Value> arguments, const Value *mask) {
   const internal_fn function = lane_function(stmt);
@@ -91,12 +140,18 @@ std::optional<Value> VectorOperations::call(const gcall *stmt, tree type,
 
 std::optional<Value> VectorOperations::apply(tree_code code, tree type, std::vector<Value> operands,
                                              const Value *mask) {
-  if (operands.empty() ||
-      !has_lane_operation(code, type, operands[0].type,
-                          operands.size() > 1 && operands[1].is_uniform()) ||
-      (mask && may_signal(code, type, operands[0].type) && !make_harmless(operands, *mask)))
+  if (operands.empty() || !has_lane_operation(code, type, operands[0].type,
+                                              operands.size() > 1 && operands[1].is_uniform()))
     return std::nullopt;
+  tree idle = NULL_TREE;
+  if (mask && may_signal(code, type, operands[0].type)) {
+    idle = is_arithmetic(code) ? make_arithmetic_harmless(code, operands, *mask) : NULL_TREE;
+    if (!idle && !make_harmless(operands, *mask))
+      return std::nullopt;
+  }
   std::optional<Value> result = unmasked(code, type, operands);
+  if (idle && result)
+    idle_values_[{result->trees, mask->trees}] = idle;
   return result && mask && is_truth(type) ? logic(BIT_AND_EXPR, type, {*result, *mask}) : result;
 }
 

@@ -1,7 +1,9 @@
 // The vector forms of the model's computations.
 //
 // Under a mask, every lane is computed. Integers wrap, so an idle lane cannot overflow, and an
-// operation that may raise an exception gets 1 for each operand there, which raises none.
+// operation that may raise an exception gets 1 for each operand there, which raises none. What the
+// idle lanes of its result hold is then known, so a chain of arithmetic needs no more selects for
+// as long as it is exact on those values.
 #pragma once
 
 #include "emit/value.h"
@@ -27,6 +29,8 @@ private:
   std::optional<Value> call(const gcall *stmt, tree type, std::vector<Value> arguments,
                             const Value *mask);
   bool make_harmless(std::vector<Value> &operands, const Value &mask);
+  tree idle_value(const Value &value, const Value &mask) const;
+  tree make_arithmetic_harmless(tree_code code, std::vector<Value> &operands, const Value &mask);
   Value each_part(tree_code code, tree type, const std::vector<Value> &operands);
   Value compare(tree_code code, tree type, const std::vector<Value> &operands);
   Value logic(tree_code code, tree type, const std::vector<Value> &operands);
@@ -38,6 +42,8 @@ private:
   Builder &builder_;
   Position &position_;
   Values &values_;
+  // By the trees of a value and of a mask: the constant in the lanes where that is false.
+  std::map<std::pair<std::vector<tree>, std::vector<tree>>, tree> idle_values_;
 };
 
 } // namespace cleave

@@ -108,4 +108,17 @@ bool is_covered(const Nest &nest, const System &system,
   return true;
 }
 
+std::optional<Polynomial> diagonal_left_out(const Nest &nest, StatementId predicate) {
+  using Logic = Statement::Logic;
+  bool is_inverted = false;
+  for (StatementId id = predicate; id != none && nest.statements[id].predicate == none;) {
+    const Statement &test = nest.statements[id];
+    if (test.logic == (is_inverted ? Logic::Equal : Logic::Unequal) && nest.loops_in(test.rows[0]))
+      return test.rows[0];
+    is_inverted ^= test.logic == Logic::Not;
+    id = test.logic == Logic::Not || test.logic == Logic::Same ? test.operands[0] : none;
+  }
+  return std::nullopt;
+}
+
 } // namespace cleave

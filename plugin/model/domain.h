@@ -36,4 +36,7 @@ bool is_covered(const Nest &nest, const System &system,
                 const std::vector<std::vector<Affine>> &parts, SolverLimit &limit,
                 std::size_t next = 0);
 
+// The form that is zero exactly where PREDICATE is false, as `i - j` is for `i != j`; if any.
+std::optional<Polynomial> diagonal_left_out(const Nest &nest, StatementId predicate);
+
 } // namespace cleave

@@ -132,6 +132,8 @@ struct Statement {
     Unknown,
     Test, // True where all of `rows` are nonnegative.
     NegatedTest,
+    Equal, // True where rows[0] is zero.
+    Unequal,
     Same,
     Not,
     And,

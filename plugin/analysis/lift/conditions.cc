@@ -157,6 +157,15 @@ std::optional<std::vector<Polynomial>> Conditions::counter_test(tree_code code, 
   return range_test(code, left, right, block);
 }
 
+std::optional<Polynomial> Conditions::counter_gap(tree left, tree right, basic_block block) {
+  const std::optional<SignTest> test =
+      is_integer(TREE_TYPE(left)) ? forms_.compare(GE_EXPR, left, right, block) : std::nullopt;
+  if (!test || !forms_.is_plain(test->form) || !test->form.value.as_affine() ||
+      !nest_.loops_in(test->form.value) || !meet(test->form.needs, false))
+    return std::nullopt;
+  return test->form.value;
+}
+
 Where Conditions::where(basic_block block) {
   const BlockInfo *info = region_.find(block);
   return info ? where(info->path, info->loop) : Where{};

@@ -28,6 +28,8 @@ public:
   // Polynomials in counters that are all nonnegative exactly when LEFT CODE RIGHT, in BLOCK.
   std::optional<std::vector<Polynomial>> counter_test(tree_code code, tree left, tree right,
                                                       basic_block block);
+  // LEFT - RIGHT, if that is affine and has a counter.
+  std::optional<Polynomial> counter_gap(tree left, tree right, basic_block block);
   // The iterations in which BLOCK runs, or more.
   Where where(basic_block block);
   Where where(PathId path, LoopId loop);

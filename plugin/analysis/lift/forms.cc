@@ -195,6 +195,7 @@ MaybeForm Forms::of_operation(const Operation &operation, basic_block block) {
   case Operation::Kind::ExactQuotient:
   case Operation::Kind::ShiftRight:
     return of_division(operation, block);
+  case Operation::Kind::Absolute:
   case Operation::Kind::Minimum:
   case Operation::Kind::Maximum:
   case Operation::Kind::Select:

@@ -95,6 +95,16 @@ MaybeForm Forms::of_extreme(const Operation &operation, basic_block block) {
   if (!region_.contains(block) || !is_integer(operation.type))
     return std::nullopt;
   const auto &[a, b, c, d] = operation.operands;
+  if (operation.kind == Operation::Kind::Absolute) {
+    const MaybeForm value = exact(a, block);
+    // Unless it is unsigned, a result that wraps is negative for the least operand.
+    if (!value ||
+        (operation.overflow != Operation::Overflow::Undefined && !TYPE_UNSIGNED(operation.type)))
+      return std::nullopt;
+    Form negation = *value;
+    negation.value = -negation.value;
+    return choose(SignTest{*value, false}, value, negation);
+  }
   if (operation.kind == Operation::Kind::Select) {
     const std::optional<SignTest> test = choosing_row(operation.comparison, a, b, block);
     MaybeForm chosen = test ? of(c, block) : std::nullopt;

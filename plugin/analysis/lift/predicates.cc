@@ -118,6 +118,12 @@ void Predicates::describe_test(StatementId id, tree_code code, tree left, tree r
       draft_[id].rows = std::move(*rows);
       return;
     }
+  if (code != EQ_EXPR && code != NE_EXPR)
+    return;
+  if (const std::optional<Polynomial> gap = conditions_.counter_gap(left, right, block)) {
+    draft_[id].logic = code == EQ_EXPR ? Logic::Equal : Logic::Unequal;
+    draft_[id].rows = {*gap};
+  }
 }
 
 } // namespace cleave

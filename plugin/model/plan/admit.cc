@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "model/plan/tuning.h"
+#include "model/schedule/form.h"
 
 namespace cleave {
 namespace {
@@ -30,6 +31,23 @@ std::vector<LoopId> extents_of(const Nest &nest, const Stream &stream) {
   return loops;
 }
 
+// Those of the stream that has most.
+std::vector<LoopId> widest_extents(const Context &context) {
+  std::vector<LoopId> loops;
+  for (const Stream &stream : context.streams())
+    if (std::vector<LoopId> own = extents_of(context.nest(), stream); own.size() > loops.size())
+      loops = std::move(own);
+  return loops;
+}
+
+Volume volume_over(const Nest &nest, const std::vector<LoopId> &loops, unsigned long limit) {
+  Volume made;
+  made.limit = limit;
+  for (const LoopId loop : loops)
+    made.factors.push_back(nest.loops[loop].upper - nest.loops[loop].lower + Affine(1));
+  return made;
+}
+
 // By loop: the iterations that one vector of LAYOUT needs. With them assured, a loop whose vectors
 // overlap needs no scalar loop beside it.
 std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &layout) {
@@ -44,6 +62,11 @@ std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &l
             ? context.machine().least_vector_bytes() / element_bytes(context, layout, id).first
             : node.grouping.fewest();
     trips[node.dim] = std::max(trips[node.dim], lanes);
+    // The estimate leaves out the ragged ends, which each copy runs alone.
+    if (const DimId outer = ragged_by(nest, layout, id); outer != none) {
+      const Node &group = layout.node(layout.enclosing(Node::Kind::For, outer, id));
+      trips[node.dim] = std::max(trips[node.dim], tuning::ragged_trips * group.grouping.copies);
+    }
   }
   return trips;
 }
@@ -152,11 +175,7 @@ std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
 
 std::optional<Volume> crossover(const Context &context, const Estimate &first,
                                 const Estimate &second, double margin) {
-  const Nest &nest = context.nest();
-  std::vector<LoopId> loops;
-  for (const Stream &stream : context.streams())
-    if (std::vector<LoopId> own = extents_of(nest, stream); own.size() > loops.size())
-      loops = std::move(own);
+  const std::vector<LoopId> loops = widest_extents(context);
   if (loops.empty())
     return std::nullopt;
 
@@ -168,11 +187,16 @@ std::optional<Volume> crossover(const Context &context, const Estimate &first,
     if (const Sizes sizes = sizes_with(context, size);
         first.cycles(sizes) > margin * second.cycles(sizes))
       break;
-  Volume made;
-  made.limit = std::lround(std::min(volume(), most_volume));
-  for (const LoopId loop : loops)
-    made.factors.push_back(nest.loops[loop].upper - nest.loops[loop].lower + Affine(1));
-  return made;
+  return volume_over(context.nest(), loops, std::lround(std::min(volume(), most_volume)));
+}
+
+Volume sweep_volume(const Nest &nest, unsigned long limit) {
+  const auto deepest =
+      std::max_element(nest.loops.begin(), nest.loops.end(),
+                       [](const Loop &a, const Loop &b) { return a.depth < b.depth; });
+  std::vector<LoopId> loops = nest.chain(LoopId(deepest - nest.loops.begin()));
+  loops.erase(loops.begin());
+  return volume_over(nest, loops, limit);
 }
 
 } // namespace cleave

@@ -43,4 +43,8 @@ private:
 std::optional<Volume> crossover(const Context &context, const Estimate &first,
                                 const Estimate &second, double margin);
 
+// The points that one iteration of the outermost loop sweeps, held against LIMIT. No inner loop may
+// be a triangle.
+Volume sweep_volume(const Nest &nest, unsigned long limit);
+
 } // namespace cleave

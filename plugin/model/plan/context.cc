@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/domain.h"
+
 namespace cleave {
 namespace {
 
@@ -38,6 +40,19 @@ Nest view_of(const Nest &nest, const Layout &layout) {
     if (statement.accesses_variable())
       statement.carrier = carriers[statement.variable];
   return view;
+}
+
+// Finds the motions that go along the same rows as another, a few at a time or backwards.
+void relate_pitches(Stream &stream, const std::vector<Polynomial> &pitches) {
+  constexpr long most_steps = 4;
+  for (Stream::Motion &motion : stream.motions)
+    for (const Stream::Motion &other : stream.motions)
+      for (long steps = -most_steps; steps <= most_steps && other.unit == other.pitch; steps++)
+        if (other.pitch != motion.pitch &&
+            pitches[motion.pitch] == pitches[other.pitch] * Polynomial(steps)) {
+          motion.unit = other.pitch;
+          motion.steps = std::abs(steps);
+        }
 }
 
 } // namespace
@@ -78,6 +93,9 @@ void Context::analyse() {
     piece.erase(std::remove_if(piece.begin(), piece.end(), is_of_value), piece.end());
   find_varying();
   find_streams();
+  usual_.clear();
+  for (const StatementId id : nest_->statement_ids())
+    usual_.push_back(diagonal_left_out(*nest_, id).has_value());
   find_gate_shares();
 }
 
@@ -130,6 +148,7 @@ void Context::find_streams() {
                                 is_known ? std::optional(step.constant().to_long()) : std::nullopt,
                                 pitch});
     }
+    relate_pitches(stream, pitches);
     return stream;
   };
 
@@ -166,7 +185,7 @@ void Context::find_gate_shares() {
   for (const Statement &statement : nest_->statements)
     if (statement.loop != none && statement.predicate != none &&
         statement.predicate == nest_->loops[statement.loop].gate && statement.work.frequency > 0 &&
-        statement.work.frequency < 1)
+        !is_usual(statement.predicate) && statement.work.frequency < 1)
       gate_shares_[statement.loop] = statement.work.frequency;
 }
 
@@ -189,7 +208,7 @@ std::optional<long> Context::stride(StatementId statement, DimId dim) const {
 
 double Context::share(StatementId id) const {
   const Statement &statement = nest_->statements[id];
-  if (statement.loop == none || statement.predicate == none)
+  if (statement.loop == none || statement.predicate == none || is_usual(statement.predicate))
     return 1;
   return std::min(1.0, statement.work.frequency / gate_shares_[statement.loop]);
 }

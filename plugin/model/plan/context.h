@@ -16,6 +16,8 @@ struct Stream {
     DimId dim;
     std::optional<long> bytes; // In one iteration; empty if it is known only at run time.
     unsigned pitch;            // Equal for equal distances.
+    // The distance is `steps` times that of the pitch `unit`, which moves the stream too.
+    unsigned unit = pitch, steps = 1;
   };
   ObjectId object;
   std::vector<Motion> motions;
@@ -59,6 +61,8 @@ public:
   // the share of its runs in which the gate of DIM's loop is.
   double share(StatementId statement) const;
   double gate_share(DimId dim) const { return gate_shares_[dim]; }
+  // Whether PREDICATE is known to hold in nearly all iterations.
+  bool is_usual(StatementId predicate) const { return usual_[predicate]; }
 
 private:
   void analyse();
@@ -74,6 +78,7 @@ private:
   std::vector<Stream> streams_;
   std::vector<unsigned> stream_of_;
   std::vector<double> gate_shares_;
+  std::vector<bool> usual_;
 };
 
 // Whether DEPENDENCE can hold between instances that agree in the dimensions OPEN.

@@ -139,9 +139,9 @@ private:
 
     const Ports one = is_vector(dims) ? vector_ports(id, is_masked) : scalar_ports(id);
     const bool branches = predicate != none && !is_masked;
-    (!stays     ? demand_.once
-     : branches ? demand_.sometimes
-                : demand_.always)
+    (!stays                                      ? demand_.once
+     : branches && !context_.is_usual(predicate) ? demand_.sometimes
+                                                 : demand_.always)
         .add(one, branches ? count * context_.share(id) : count);
     // A lane that is on its own has its own address, too.
     const bool is_scattered =
@@ -151,8 +151,19 @@ private:
       add_branch(branches ? predicate : none);
     if (it.kind == Kind::Update)
       carry(it, dims, storage_.slots()[storage_.variable(step)]);
-    else if (!stays && it.kind == Kind::Load)
+    else if (!stays && it.kind == Kind::Load && !is_accumulator(id))
       hold(it, dims, count, false);
+  }
+
+  // Whether the element that LOAD reads is also stored, and so has the store's register.
+  bool is_accumulator(StatementId load) const {
+    const unsigned stream = context_.stream_of(load);
+    return stream != none && context_.streams()[stream].is_written &&
+           std::any_of(layout_.steps(block_).begin(), layout_.steps(block_).end(), [&](StepId it) {
+             const StatementId other = layout_.step(it).statement;
+             return statement(other).writes() && context_.stream_of(other) == stream &&
+                    statement(other).predicate == none;
+           });
   }
 
   // A variable stays in registers, even if it is in a buffer between the runs of its loop.
@@ -211,9 +222,12 @@ private:
         vectors * work.slots * ((by_gcc() ? work.gcc_factor : work.lane_factor) - 1);
     if (by_gcc() && !work.is_floating && work.widest * lanes() > machine_.vector_bytes)
       ports.arithmetic *= tuning::narrowing_discount;
-    // Idle lanes get harmless operands.
+    // Idle lanes get harmless operands, unless arithmetic under the same mask has made them so.
     if (is_masked && work.may_trap)
-      ports.arithmetic += vectors * static_cast<double>(it.operands.size());
+      for (const StatementId operand : it.operands)
+        if (const Statement &from = statement(operand);
+            from.kind != Kind::Compute || from.predicate != it.predicate || !from.work.may_trap)
+          ports.arithmetic += vectors;
     // A vector divider is about half as wide as the vectors.
     ports.busy = work.busy * std::min(lanes(), 1.5 * vectors);
     return ports;
@@ -334,8 +348,10 @@ private:
     double lines = stream.rows;
     for (const ActiveGroup &group : groups_)
       lines *= is_far(stream, group.dim) ? group.grouping.width() : 1;
-    demand_.stalls +=
-        lines * (stream.is_written ? tuning::column_store_stall : tuning::column_load_stall);
+    const bool is_across = vector_ && vector_->dim == inner_ && !by_gcc();
+    demand_.stalls += lines * (stream.is_written ? tuning::column_store_stall
+                               : is_across       ? tuning::column_vector_stall
+                                                 : tuning::column_load_stall);
   }
 
   bool is_far(const Stream &stream, DimId dim) const {

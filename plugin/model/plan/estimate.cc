@@ -277,7 +277,7 @@ private:
       return;
     cycles_[version.node] += runs * count * pace(version, count);
     for (const Version &inner : version.inner)
-      add(inner, runs * count * (node.kind == Node::Kind::Split ? 0.5 : 1), reach);
+      add(inner, runs * count * share_of_side(node), reach);
   }
 
   const Context &context_;

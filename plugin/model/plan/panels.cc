@@ -46,15 +46,22 @@ public:
         anchor_ = layout_.step(step).statement;
   }
 
-  Candidate run(const Roles &roles) {
+  Candidate run(Roles roles) {
     Candidate best;
     const unsigned lanes =
         context_.machine().lane_bytes / element_bytes(context_, layout_, innermost_).second;
-    if (lanes < 2 || anchor_ == none || !suits(roles))
+    if (lanes < 2 || anchor_ == none || !suits(roles) || crosses_the_results(roles))
       return best;
     Sketch sketch = start_.sketch;
     if (layout_.node(innermost_).dim != roles.sum)
       sketch = edited(sketch, roles.sum, edit::Sink{});
+    // A band of rows should stay in the cache while the panels pass over it, so it goes outermost.
+    if (roles.lanes == roles.outer && is_rectangle(roles))
+      if (Sketch swapped = edited(sketch, roles.outer, edit::Sink{1});
+          swapped && is_verified(nest_, swapped)) {
+        sketch = std::move(swapped);
+        std::swap(roles.outer, roles.inner);
+      }
     for (const unsigned copies : {2, 3, 4})
       if (!search_.offer(best, tuned(sketch, roles,
                                      {Mode::Lanes, copies, lanes, Grouping::Remainder::Overlap})))
@@ -78,6 +85,23 @@ private:
                          is_shared_across(nest_, id, roles.rows);
     }
     return has_shared_load;
+  }
+
+  bool is_rectangle(const Roles &roles) const {
+    return !is_triangular(nest_, nest_.loops[origin_of(roles.inner)]);
+  }
+
+  // Whether the lanes lie across the rows of the results, though they could lie along them. The
+  // operand without a panel is then often read down its columns, with a page for each element.
+  bool crosses_the_results(const Roles &roles) const {
+    const IdRange<StatementId> all = nest_.statement_ids();
+    return is_rectangle(roles) &&
+           suits({roles.outer, roles.inner, roles.sum, roles.rows, roles.lanes}) &&
+           std::any_of(all.begin(), all.end(), [&](StatementId id) {
+             const Statement &it = nest_.statements[id];
+             return it.kind == Statement::Kind::Store && context_.stride(id, roles.lanes) != 0 &&
+                    context_.stride(id, roles.rows) == it.access.size.to_long();
+           });
   }
 
   template <typename Action>

@@ -96,7 +96,7 @@ private:
                                         " without running it"};
     log("Stock GCC: " + std::to_string(std::llround(terms_.stock_cycles[0])) +
         " cycles\nCandidates:\n");
-    starts_ = other_starts(context_, source_, options_.worthwhile);
+    starts_ = other_starts(context_, source_);
     if (options_.must_fuse && std::none_of(starts_.begin(), starts_.end(), [&](const Start &it) {
           return fuses_outermost(it.sketch);
         }))
@@ -108,6 +108,11 @@ private:
       return admitted(best);
     if (options_.worthwhile)
       return best && !is_outer_change(best) && pays(best) ? unguarded(best) : in_source_order();
+    // The loops inside would lose their own versions, and with them all gain at the usual sizes.
+    if (best && pays(best))
+      return refusal(best);
+    if (std::optional<Plan> plan = in_a_wavefront())
+      return *plan;
     if (std::optional<Plan> plan = for_large_sizes_only())
       return *plan;
     return refusal(best);
@@ -126,6 +131,8 @@ private:
     if (setbacks)
       *setbacks = search.setbacks();
     for (const Start &start : starts_) {
+      if (start.is_wavefront && !options_.force)
+        continue;
       terms.effort = tuning::most_steps_priced / 2;
       Search other(start.context, terms);
       Candidate rival = improve(other, other.price(start.sketch), start.within);
@@ -223,12 +230,36 @@ private:
     return plan;
   }
 
-  Candidate search_large(unsigned large) const {
-    log("Candidates for large sizes:\n");
+  Terms terms_for(unsigned scenario) const {
     Terms terms = terms_;
     for (unsigned i = 0; i < terms.scenarios.size(); i++)
-      terms.scenarios[i].weight = i == large;
-    return search_all(terms, nullptr);
+      terms.scenarios[i].weight = i == scenario;
+    return terms;
+  }
+
+  Candidate search_large(unsigned large) const {
+    log("Candidates for large sizes:\n");
+    return search_all(terms_for(large), nullptr);
+  }
+
+  std::optional<Plan> in_a_wavefront() const {
+    if (starts_.empty() || !starts_.back().is_wavefront)
+      return std::nullopt;
+    const Start &start = starts_.back();
+    const unsigned known = scenario(Scenario::Kind::Large);
+    const unsigned large = known == none ? 0 : known;
+    Terms terms = terms_for(large);
+    terms.effort = tuning::most_steps_priced / 2;
+    Search search(start.context, terms);
+    const Candidate best = improve(search, search.price(start.sketch), start.within);
+    if (!best || speed_up(best.cycles[large], large) < tuning::least_speed_up_admitted)
+      return std::nullopt;
+    Plan plan = unguarded(best);
+    plan.speed_up = speed_up(best.cycles[large], large);
+    plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
+                            .fewest_trips(terms_.scenarios[large].sizes);
+    plan.least_volume = sweep_volume(nest_, tuning::least_grid);
+    return plan;
   }
 
   // A nest that is as good as it gets in the cache may still walk memory badly.

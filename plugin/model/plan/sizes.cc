@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/domain.h"
 #include "model/plan/tuning.h"
 
 namespace cleave {
@@ -45,7 +46,7 @@ LoopSet windows(const Context &context) {
 // That an inner loop has an iteration at all is a matter of sizes.
 bool has_unmeasured_condition(const Nest &nest) {
   const auto is_on_data = [&](const Statement &it) {
-    return it.predicate != none &&
+    return it.predicate != none && !diagonal_left_out(nest, it.predicate) &&
            std::none_of(nest.loops.begin(), nest.loops.end(), [&](const Loop &loop) {
              return loop.entered == it.predicate && loop.gate == none;
            });

@@ -16,11 +16,11 @@ public:
       : context_(context), nest_(context.nest()), source_(source),
         limit_({tuning::most_solver_steps, tuning::most_solver_steps}) {}
 
-  std::vector<Start> run(bool is_last_chance) {
-    if (nest_.loops.size() == 1 || is_last_chance)
-      add_split();
+  std::vector<Start> run() {
+    add_split();
     add(skewed());
     add(fused());
+    add_wavefront();
     if (Sketch sketch = with_triangles_cut(); !sketch.changes.empty())
       starts_.push_back({std::move(sketch), context_});
     return std::move(starts_);
@@ -70,18 +70,19 @@ private:
 
   // The least factor that makes each dependence of the loop around INNER lead forward in INNER too;
   // 0 if none is needed, or none will do.
-  long skew_factor(const Layout &layout, NodeId inner, DimId outer) const {
+  static long skew_factor(const Context &context, const Layout &layout, NodeId inner, DimId outer) {
     constexpr long most = 4;
     const DimId own = layout.node(inner).dim;
     long factor = 0;
-    for (const Dependence *it : carried_by(context_, layout, layout.site(inner).parent)) {
+    for (const Dependence *it : carried_by(context, layout, layout.site(inner).parent)) {
       if (!(it->greater & only(own)))
         continue;
-      const std::optional<long> across = context_.distance(*it, outer);
-      const std::optional<long> along = context_.distance(*it, own);
-      if (!across || !along || *across <= 0)
+      // Every later time step depends on this one, and the nearest asks for most.
+      const long across = context.distance(*it, outer).value_or(1);
+      const std::optional<long> along = context.distance(*it, own);
+      if (!along || across <= 0)
         return 0;
-      factor = std::max(factor, (-*along + *across - 1) / *across);
+      factor = std::max(factor, (-*along + across - 1) / across);
     }
     return factor <= most ? factor : 0;
   }
@@ -96,7 +97,7 @@ private:
       const Node &outer = layout.node(layout.site(id).parent);
       if (outer.kind != Node::Kind::For)
         continue;
-      if (const long factor = skew_factor(layout, id, outer.dim))
+      if (const long factor = skew_factor(context_, layout, id, outer.dim))
         sketch = sketch.then(nest_, {id, edit::Skew{outer.dim, factor}});
     }
     return sketch;
@@ -150,6 +151,60 @@ private:
     return sketch;
   }
 
+  // SKETCH with the loop at PLACE joined by the next, as few rows behind it as is legal.
+  Sketch fused_behind(const Sketch &sketch, NodeId place) const {
+    constexpr long most_shift = 3;
+    for (long shift = 0; shift <= most_shift; shift++)
+      if (Sketch made = sketch.then(nest_, {place, edit::Fuse{shift}});
+          !made || is_verified(nest_, made))
+        return made;
+    return {};
+  }
+
+  // Whether the outermost loop only repeats sweeps of nests over the same arrays.
+  bool is_time_loop() const {
+    const Layout &layout = *source_.layout;
+    const NodeId time(root_node + 1);
+    const std::vector<NodeId> sweeps = layout.children(time);
+    const std::vector<Stream> &streams = context_.streams();
+    return layout.children(root_node).size() == 1 && layout.node(time).kind == Node::Kind::For &&
+           std::all_of(sweeps.begin(), sweeps.end(),
+                       [&](NodeId it) { return layout.node(it).height() > 1; }) &&
+           std::all_of(nest_.loops.begin(), nest_.loops.end(),
+                       [&](const Loop &it) {
+                         return it.limits.empty() && it.gate == none && !is_triangular(nest_, it);
+                       }) &&
+           std::none_of(streams.begin(), streams.end(),
+                        [](const Stream &it) { return it.dims & only(first_loop); });
+  }
+
+  // Runs several time steps in one sweep, each some rows behind the one before, while those rows
+  // are in the cache.
+  void add_wavefront() {
+    if (context_.machine().is_small || !is_time_loop())
+      return;
+    const NodeId time(root_node + 1);
+    const NodeId rows(time + 1);
+    Sketch sketch = source_;
+    while (sketch && sketch.layout->children(time).size() > 1)
+      sketch = fused_behind(sketch, rows);
+    std::optional<Context> context =
+        sketch ? Context::rebound(context_, *sketch.layout, limit_) : std::nullopt;
+    if (!context)
+      return;
+    const DimId steps = sketch.layout->node(time).dim;
+    if (const long factor = skew_factor(*context, *sketch.layout, rows, steps)) {
+      sketch = sketch.then(nest_, {rows, edit::Skew{steps, factor}});
+      context = Context::rebound(context_, *sketch.layout, limit_);
+    }
+    const unsigned spared = sketch.layout->node(rows).height() - 1;
+    sketch = sketch.then(nest_, {time, edit::Strip{tuning::time_tile}})
+                 .then(nest_, {rows, edit::Sink{spared}});
+    // The strip, the rows, and then the steps.
+    if (context && sketch && is_verified(nest_, sketch))
+      starts_.push_back({sketch, std::move(*context), NodeId(rows + 1), true});
+  }
+
   const Context &context_;
   const Nest &nest_;
   const Sketch &source_;
@@ -165,8 +220,8 @@ bool is_verified(const Nest &nest, const Sketch &sketch) {
   return storage && !verify(nest, *sketch.layout, *storage, limit);
 }
 
-std::vector<Start> other_starts(const Context &context, const Sketch &source, bool is_last_chance) {
-  return Starts(context, source).run(is_last_chance);
+std::vector<Start> other_starts(const Context &context, const Sketch &source) {
+  return Starts(context, source).run();
 }
 
 } // namespace cleave

@@ -13,11 +13,12 @@ struct Start {
   Context context;
   NodeId within =
       root_node; // The context holds only while what is around this node stays as it is.
+  // It pays only where the data outgrow the last level of cache, whose size GCC does not know.
+  bool is_wavefront = false;
 };
 
-// SOURCE is the schedule of the source, and CONTEXT its context. Unless IS_LAST_CHANCE, an inner
-// loop that only needs a split is left to get a version of its own.
-std::vector<Start> other_starts(const Context &context, const Sketch &source, bool is_last_chance);
+// SOURCE is the schedule of the source, and CONTEXT its context.
+std::vector<Start> other_starts(const Context &context, const Sketch &source);
 
 // Asks the verifier, for an edit whose legality the directions of dependences cannot tell.
 bool is_verified(const Nest &nest, const Sketch &sketch);

@@ -74,9 +74,9 @@ private:
       if (const std::optional<double> stride = near_stride(stream, motion)) {
         made.run += *stride * (extent - 1);
       } else if (extent > 1) {
-        if (std::exchange(pitch, motion.pitch) != motion.pitch)
+        if (std::exchange(pitch, motion.unit) != motion.unit)
           rows *= std::exchange(along, 1);
-        along += extent - 1;
+        along += (extent - 1) * motion.steps;
         if (motion.bytes)
           made.crowding = static_cast<double>(std::gcd(*motion.bytes, tuning::aliasing_period));
       }
@@ -150,7 +150,7 @@ private:
                          range_of(context_.nest(), layout_, id, sizes_) /
                              (node.kind == Node::Kind::Strip ? node.width : node.grouping.width()));
       for (const NodeId child : layout_.children(id))
-        charge(child, node.kind == Node::Kind::Split ? runs / 2 : runs, level);
+        charge(child, runs * share_of_side(node), level);
       return;
     }
     const auto line = static_cast<double>(line_);
@@ -174,9 +174,28 @@ private:
   std::vector<double> cycles_;
 };
 
-} // namespace
+// A loop that has sunk into one which was skewed by it runs along a diagonal, and so for no more
+// iterations than that one has.
+struct Band {
+  DimId across;
+  double slope;
+};
 
-double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes) {
+std::optional<Band> band_of(const Nest &nest, const Layout &layout, NodeId id) {
+  const Node &loop = layout.node(id);
+  if (loop.kind != Node::Kind::For || loop.rows.size() < 4)
+    return std::nullopt;
+  const Variable own = variable_of(nest, loop.dim);
+  for (const Affine &a : loop.rows)
+    for (const Affine &b : loop.rows)
+      if (const DimSet others = dims_in(nest, a) & ~only(loop.dim);
+          others > only(loop.dim) && !(others & (others - 1)) && a.coefficient(own) > 0 &&
+          !dims_in(nest, a + b))
+        return Band{DimId(__builtin_ctzll(others)), a.coefficient(own).to_double()};
+  return std::nullopt;
+}
+
+double own_range(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes) {
   const DimId dim = layout.node(loop).dim;
   const NodeId strip = layout.enclosing(Node::Kind::Strip, dim, layout.site(loop).parent);
   if (strip == none) {
@@ -188,8 +207,27 @@ double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes
     return part == TrianglePart::Diagonal ? diagonal : sizes.trips[dim] - diagonal;
   }
   // All strips are taken to be equally long.
-  const double whole = std::max(1.0, range_of(nest, layout, strip, sizes));
+  const double whole = std::max(1.0, own_range(nest, layout, strip, sizes));
   return whole / std::ceil(whole / layout.node(strip).width);
+}
+
+} // namespace
+
+double share_of_side(const Node &node) {
+  return node.kind == Node::Kind::Split && !node.children[1]->children.empty() ? 0.5 : 1;
+}
+
+double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes &sizes) {
+  const double range = own_range(nest, layout, loop, sizes);
+  if (const std::optional<Band> band = band_of(nest, layout, loop))
+    return std::min(range, std::max(1.0, sizes.trips[band->across] / band->slope));
+  // It runs on until the last of the band has passed.
+  if (layout.node(loop).kind == Node::Kind::For)
+    for (const NodeId inner : layout.children(loop))
+      if (const std::optional<Band> band = band_of(nest, layout, inner);
+          band && band->across == layout.node(loop).dim)
+        return range * own_range(nest, layout, inner, sizes) / range_of(nest, layout, inner, sizes);
+  return range;
 }
 
 std::vector<double> miss_cycles(const Context &context, const Layout &layout, const Sizes &sizes) {

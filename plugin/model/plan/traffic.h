@@ -15,4 +15,8 @@ double range_of(const Nest &nest, const Layout &layout, NodeId loop, const Sizes
 // By node: the cycles for the accesses of the blocks directly inside it, over all of its runs.
 std::vector<double> miss_cycles(const Context &context, const Layout &layout, const Sizes &sizes);
 
+// The share of the runs of NODE in which one of its children runs. The test of a fused loop's bound
+// has nothing on its other side, and seldom fails.
+double share_of_side(const Node &node);
+
 } // namespace cleave

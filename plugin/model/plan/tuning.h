@@ -39,11 +39,15 @@ constexpr double near_miss = 0.1;
 constexpr double least_speed_up = 1.25; // At the usual size, since the model is rough.
 constexpr double least_speed_up_on_microcontroller = 1.12; // There the model is nearly a count.
 constexpr double least_speed_up_admitted = 1.1; // At the smallest size that its guard admits.
+constexpr unsigned ragged_trips = 4;            // The fewest of a ragged loop, for each copy.
 constexpr double worst_speed_up = 0.95;         // In any other case.
 // Of a second version over the first, where it runs.
 constexpr double least_speed_up_of_choice = 1.6;
 // One is sought only where at least this share of the cycles goes to cache misses.
 constexpr double memory_bound = 0.4;
+// Points of a grid from which time steps are tiled. Two such grids fill a large last-level cache,
+// and within that cache a wavefront loses a few percent.
+constexpr unsigned long least_grid = 1 << 21;
 // What those two rise by for each instruction of the plan, and for each test of overlap.
 constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.02;
 // Code is dearer in a function that picks among variants of a nest, each of which gains for only a
@@ -73,9 +77,11 @@ constexpr unsigned distributed_strip = 256; // Its data stay in the first-level 
 constexpr unsigned interchanged_strip = 2048; // Prefetching rewards long runs along a row.
 constexpr unsigned short_strip = 96;          // A multiple of every jam, with little to buffer.
 constexpr unsigned tile_height = 8;           // Iterations that share what they load.
+constexpr unsigned time_tile =
+    6; // Steps of a stencil in one sweep, whose rows fit the second level.
 constexpr unsigned triangle_strip = 16; // Enough sums to hide an addition, and a short diagonal.
 constexpr unsigned panel_depth = 160;   // At most; it stays in the first-level cache.
-constexpr unsigned panel_height = 72;   // Rows that share a panel; they stay in the second.
+constexpr unsigned panel_height = 144;  // Rows that share a panel, and the cost of packing it.
 constexpr unsigned diagonal_sums = 4;
 constexpr unsigned narrowest_strip = 16;
 
@@ -121,6 +127,9 @@ struct Miss {
 constexpr Miss level1_miss{1.5, 0.5}, level2_miss{2, 6}, level3_miss{4, 20};
 // Cycles lost by an access that steps to a new line, even one that is in the cache.
 constexpr double column_load_stall = 0.3, column_store_stall = 1.5;
+// The same for each lane of a vector that runs down a column. It is worth having only if the lines
+// outlast the column, and with a pitch that is a power of two they do not.
+constexpr double column_vector_stall = 1;
 constexpr double level3_over_level2 = 16; // In size. GCC does not know the last level.
 constexpr double usable_cache = 0.75;
 constexpr double followed_streams = 12; // That prefetchers can keep apart.

@@ -55,7 +55,7 @@ private:
       const bool holds = wanted == (test.logic == Logic::Test);
       for (const Polynomial &row : test.rows)
         add(holds || test.rows.size() > 1 ? row : -row - Polynomial(1), false);
-    } else if (test.logic != Logic::Unknown && test.logic != Logic::Select) {
+    } else if (test.rows.empty() && test.logic != Logic::Unknown && test.logic != Logic::Select) {
       for (const StatementId operand : test.operands)
         add_tests(operand, wanted != (test.logic == Logic::Not));
     }
@@ -63,7 +63,11 @@ private:
 
   // By value, since adding may make symbols.
   void add_clamp(std::vector<Polynomial> operands) {
-    const bool first_is_inside = nest_.loops_in(operands[1]) >= nest_.loops_in(operands[2]);
+    // A reflection or a wrap adds something to the value that it lets through.
+    const auto rank = [&](const Polynomial &value) {
+      return std::pair(nest_.loops_in(value), -static_cast<long>(value.terms().size()));
+    };
+    const bool first_is_inside = rank(operands[1]) >= rank(operands[2]);
     for (const Piece &piece : pieces_of(nest_, operands[0]))
       add(first_is_inside ? piece.value : -piece.value - Polynomial(1), true);
   }

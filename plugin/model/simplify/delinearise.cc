@@ -52,7 +52,7 @@ public:
     }
   }
 
-  bool attempt(bool constant_rows) {
+  bool attempt(bool constant_rows, bool borrows) {
     const std::optional<std::vector<Stride>> strides = find_strides(constant_rows);
     if (!strides)
       return false;
@@ -62,6 +62,8 @@ public:
       for (Polynomial &subscript : all.back())
         subscript = in_original_terms(subscript);
     }
+    if (borrows && !borrow_rows(all, *strides))
+      return false;
     for (unsigned dimension = 1; dimension < strides->size(); dimension++)
       if (!require_rows(all, *strides, dimension))
         return false;
@@ -69,23 +71,36 @@ public:
   }
 
 private:
-  // A pitch such as m + 1 is no product of inputs, so m is made to stand for all of it.
+  // A pitch such as m + 1 is no product of inputs, so m is made to stand for all of it. A diagonal
+  // steps by one more than the pitch, so the commonest step is taken for that.
   bool rename_a_pitch() {
+    std::vector<Affine> sums;
+    std::vector<Polynomial> products;
     for (const Polynomial &offset : offsets_)
       for (const Loop &loop : nest_.loops) {
-        const Polynomial pitch = without_common_factor(offset.coefficient(loop.counter));
-        const std::optional<Affine> sum =
-            pitch.terms().size() > 1 ? pitch.as_affine() : std::nullopt;
-        if (!sum || abs(sum->terms()[0].coefficient) != 1)
-          continue;
-        const auto &[input, sign] = sum->terms()[0];
-        const Polynomial rest = (*sum * sign).substituted(input, 0);
-        for (Polynomial &each : offsets_)
-          each = each.substituted(input, Polynomial::variable(input) - rest);
-        renamed_.emplace_back(input, rest);
-        return true;
+        const Polynomial step = offset.coefficient(loop.counter);
+        const std::optional<Affine> sum = without_common_factor(step).as_affine();
+        if (step.terms().size() == 1)
+          products.push_back(step);
+        else if (sum && !sum->is_constant() && abs(sum->terms()[0].coefficient) == 1)
+          sums.push_back(*sum * sum->terms()[0].coefficient);
       }
-    return false;
+    const auto lead = [&](const Affine &sum) {
+      return std::count(sums.begin(), sums.end(), sum) -
+             std::count_if(products.begin(), products.end(), [&](const Polynomial &it) {
+               return it.mentions(sum.terms()[0].variable);
+             });
+    };
+    const auto best = std::max_element(
+        sums.begin(), sums.end(), [&](const auto &a, const auto &b) { return lead(a) < lead(b); });
+    if (best == sums.end() || lead(*best) <= 0)
+      return false;
+    const Variable input = best->terms()[0].variable;
+    const Polynomial rest = best->substituted(input, 0);
+    for (Polynomial &each : offsets_)
+      each = each.substituted(input, Polynomial::variable(input) - rest);
+    renamed_.emplace_back(input, rest);
+    return true;
   }
 
   Polynomial in_original_terms(Polynomial value) const {
@@ -167,6 +182,29 @@ private:
     return floor_div(rest.constant() + (rises ? floor_div(row, 4) : Integer(0)), row);
   }
 
+  // How many steps of subscript DIMENSION make one of the subscript before it.
+  Polynomial row_length(const std::vector<Stride> &strides, unsigned dimension) const {
+    const Stride &outer = strides[dimension - 1];
+    const Stride &inner = strides[dimension];
+    return in_original_terms(Polynomial::term(quotient(outer.inputs, inner.inputs),
+                                              floor_div(outer.factor, inner.factor)));
+  }
+
+  // a[i][n - 1 - j] has been split as [i + 1][-1 - j]. Gives a row back to each subscript that is
+  // negative throughout, and returns whether there was one.
+  bool borrow_rows(std::vector<Subscripts> &all, const std::vector<Stride> &strides) {
+    bool any = false;
+    for (unsigned i = 0; i < all.size(); i++)
+      for (unsigned dimension = strides.size() - 1; dimension > 0; dimension--)
+        if (assumptions_.proves(-all[i][dimension] - Polynomial(1),
+                                Where{nest_.statements[accesses_[i]].loop, 0, {}})) {
+          all[i][dimension] += row_length(strides, dimension);
+          all[i][dimension - 1] -= Polynomial(1);
+          any = true;
+        }
+    return any;
+  }
+
   // Assumes that subscript DIMENSION spans less than one step of the subscript before it.
   bool require_rows(const std::vector<Subscripts> &all, const std::vector<Stride> &strides,
                     unsigned dimension) {
@@ -183,10 +221,7 @@ private:
       add_bound(starts, *first, -1);
       add_bound(ends, *last + Polynomial(width), 1);
     }
-    const Stride &outer = strides[dimension - 1];
-    const Stride &inner = strides[dimension];
-    const Polynomial row = in_original_terms(Polynomial::term(
-        quotient(outer.inputs, inner.inputs), floor_div(outer.factor, inner.factor)));
+    const Polynomial row = row_length(strides, dimension);
     for (const Polynomial &start : starts)
       for (const Polynomial &end : ends)
         if (!assumptions_.require(row - (end - start), {}))
@@ -232,10 +267,11 @@ bool set_subscripts(Nest &nest, const std::vector<StatementId> &accesses,
   return true;
 }
 
-void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses) {
+void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses,
+                 bool borrows) {
   Delineariser delineariser(nest, assumptions, accesses);
   for (const bool constant_rows : {true, false})
-    if (assumptions.tentatively([&] { return delineariser.attempt(constant_rows); }))
+    if (assumptions.tentatively([&] { return delineariser.attempt(constant_rows, borrows); }))
       return;
 }
 

@@ -13,8 +13,10 @@
 namespace cleave {
 
 // Fills in the subscripts of ACCESSES, the affine accesses to one object. Where none can be found
-// the lists stay empty, which says that any two instances may meet.
-void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses);
+// the lists stay empty, which says that any two instances may meet. With BORROWS, a subscript
+// that is always negative is taken to count back from the end of the row before.
+void delinearise(Nest &nest, Assumptions &assumptions, const std::vector<StatementId> &accesses,
+                 bool borrows);
 
 // Gives each of ACCESSES its list in ALL, whose last member counts bytes, with that in the largest
 // unit that all sizes and offsets share. Changes nothing, and returns false, unless all are affine.

@@ -77,6 +77,8 @@ void Folding::fold_logic(StatementId id) {
   const std::vector<StatementId> &operands = statement.operands;
   switch (statement.logic) {
   case Logic::Unknown:
+  case Logic::Equal:
+  case Logic::Unequal:
     break;
   case Logic::Test:
   case Logic::NegatedTest:

@@ -38,7 +38,7 @@ public:
       }
       if (!require_exact_offsets(accesses))
         continue;
-      if (!find_subscripts(accesses))
+      if (!find_subscripts(accesses, false) && !find_subscripts(accesses, true))
         order_streams(accesses);
       else if (access(accesses[0]).subscripts.size() == 1)
         separate_streams(accesses);
@@ -118,10 +118,10 @@ private:
   }
 
   // Windows that slide by a run-time step are no rows, unless they have next to no length.
-  bool find_subscripts(const Accesses &accesses) {
+  bool find_subscripts(const Accesses &accesses, bool borrows) {
     const std::size_t known = assumptions_.terms().size();
     const bool found = assumptions_.tentatively([&] {
-      delinearise(nest_, assumptions_, accesses);
+      delinearise(nest_, assumptions_, accesses, borrows);
       const std::size_t count = access(accesses[0]).subscripts.size();
       return count == 1 || (count > 1 && (assumptions_.terms().size() == known ||
                                           assumptions_.short_loop() == none));

@@ -15,6 +15,7 @@
 #include "model/simplify/push_inward.h"
 #include "model/simplify/reload.h"
 #include "model/simplify/scratch.h"
+#include "model/simplify/speculate.h"
 #include "model/simplify/stores.h"
 #include "model/simplify/unit_stride.h"
 #include "passes/distribute/weight.h"
@@ -49,6 +50,8 @@ public:
       return Refusal{"no-faster-order", "cost: each of the loops needs a version of its own"};
     if (MaybeRefusal refusal = resolve_overlaps(nest_, lifted_.assumptions, !options_.reorder))
       return refusal;
+    if (options_.reorder && nest_.loops.size() > 1 && current_machine().lane_bytes)
+      speculate_loads(nest_, lifted_.assumptions);
     lifted_.assumptions.publish();
     note_surveys();
     if (MaybeRefusal refusal = admits_only_short_loops())

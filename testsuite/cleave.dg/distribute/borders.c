@@ -16,6 +16,11 @@ LOOP(float, periodic) {
     a[i] = b[i + 2 >= n ? i + 2 - n : i + 2] - b[i];
 }
 
+LOOP(float, reflected) {
+  for (int i = 0; i < n; i++) /* { dg-optimized "split off the borders of 1 loop" } */
+    a[i] = b[i < 2 ? 2 - i : i - 2] + b[__builtin_abs(i - 1)];
+}
+
 /* The borders may be wider than the range. */
 LOOP(unsigned, padded) {
   for (int i = 0; i < n; i++) /* { dg-optimized "split off the borders of 1 loop" } */

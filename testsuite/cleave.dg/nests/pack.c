@@ -5,10 +5,10 @@
 /* { dg-additional-options "-march=x86-64-v3" } */
 #include "../support/kernels.h"
 
-NEST(double, times_transposed) {
+NEST(float, times_transposed) {
   for (int i = 0; i < n; i++) /* { dg-optimized "packed '\[bc\]' into a panel" } */
     for (int j = 0; j < n; j++) {
-      double sum = 0;
+      float sum = 0;
       for (int k = 0; k < m; k++)
         sum += b[i * m + k] * c[j * m + k];
       a[i * n + j] = sum;

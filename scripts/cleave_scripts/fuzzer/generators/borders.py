@@ -38,6 +38,23 @@ class Text:
         self.kernel.append(pattern.format(*(f"{array}[{index}]" for array, index in accesses)))
         self.walk.append(" ".join(f"touch({SLOTS[it]}, {index});" for it, index in accesses))
 
+    def as_case(self, name: str, element: str, contents: str) -> Case:
+        signature = f"void {name}(int n, int m, int e, int step, T *out, T *in, T *w)"
+        signature = signature.replace("T ", f"{element} ")
+        body = "\n  ".join(self.kernel).replace("T ", f"{element} ")
+        kernel = f"{signature} {{\n  (void)m, (void)e, (void)step, (void)w;\n  {body}\n}}"
+        walk = "\n  ".join(self.walk)
+        driver = f"""  int n = traced("n", draw_side());
+  int m = traced("m", one_in(2) ? draw(0, 7) : draw_side());
+  int e = traced("e", one_in(4) ? draw(-n - 2, n + 2) : draw(0, 3));
+  int step = traced("step", one_in(3) ? draw(-1, 5) : 1);
+  {{ {walk} }}
+  {element} *out = buffer(1, {contents}, sizeof *out, 1);
+  {element} *in = buffer(2, {contents}, sizeof *in, 1);
+  {name}(n, m, e, step, out, in, buffer(3, {contents}, sizeof *in, 1));
+  return 1;"""
+        return Case(name, f"{MACROS}\n{signature};", kernel, driver)
+
 
 def inside(rng: Random, value: str, limit: str) -> str:
     return rng.choice(
@@ -63,6 +80,8 @@ def clamped(rng: Random, value: str, limit: str) -> str:
             f"({value} >= {limit} ? {value} - {limit} : {value})",
             f"({value} == {limit} ? 0 : {value})",
             f"({value} == -1 ? {limit} - 1 : {value})",
+            f"__builtin_abs({value})",
+            f"({value} < 0 ? -({value}) : {value} >= {limit} ? 2 * {limit} - ({value}) : {value})",
         ]
     )
 
@@ -183,18 +202,4 @@ def generate(name: str, rng: Random) -> Case:
     text = Text()
     shape = rng.choices(list(SHAPES), list(SHAPES.values()))[0]
     shape(rng, text)
-    signature = f"void {name}(int n, int m, int e, int step, T *out, T *in, T *w)"
-    signature = signature.replace("T ", f"{element} ")
-    body = "\n  ".join(text.kernel).replace("T ", f"{element} ")
-    kernel = f"{signature} {{\n  (void)m, (void)e, (void)step, (void)w;\n  {body}\n}}"
-    walk = "\n  ".join(text.walk)
-    driver = f"""  int n = traced("n", draw_side());
-  int m = traced("m", one_in(2) ? draw(0, 7) : draw_side());
-  int e = traced("e", one_in(4) ? draw(-n - 2, n + 2) : draw(0, 3));
-  int step = traced("step", one_in(3) ? draw(-1, 5) : 1);
-  {{ {walk} }}
-  {element} *out = buffer(1, {contents}, sizeof *out, 1);
-  {element} *in = buffer(2, {contents}, sizeof *in, 1);
-  {name}(n, m, e, step, out, in, buffer(3, {contents}, sizeof *in, 1));
-  return 1;"""
-    return Case(name, f"{MACROS}\n{signature};", kernel, driver)
+    return text.as_case(name, element, contents)
