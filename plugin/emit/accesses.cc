@@ -138,7 +138,8 @@ bool Accesses::turn_block(StepId step, const Entry &first) {
   const Polynomial offset = offset_of(step);
   const Polynomial across = position_.lane_step(offset);
   if (!may_turn(emitter_.nest, emitter_.layout, step, position_.lanes(), lane_bytes()) ||
-      across == Polynomial() || contiguous(step) || !lane_vector(emitter_.type_of(step)))
+      across == Polynomial() || contiguous(step) || !lane_vector(emitter_.type_of(step)) ||
+      emitter_.values.is_interleaved(emitter_.type_of(step)))
     return false;
   const unsigned side = turned_side(it.access);
   const std::vector<Position::Group> &groups = position_.groups();

@@ -214,11 +214,12 @@ void Loops::emit_grouped(NodeId id, const Span &span) {
   const Grouping &grouping = layout_.node(id).grouping;
   if (!grouping.is_jammed())
     return emit_serial(id, span);
+  // A path that is rarer would be optimized for size, and might then call a library.
+  const profile_probability mostly = profile_probability::guessed_always().apply_scale(49, 50);
   const auto when_at_least = [&](unsigned fewest, const Builder::Code &then,
                                  const Builder::Code &otherwise) {
     position_.conditionally([&] {
-      builder_.branch({GE_EXPR, span.count, ssize_int(fewest), profile_probability::very_likely()},
-                      then, otherwise);
+      builder_.branch({GE_EXPR, span.count, ssize_int(fewest), mostly}, then, otherwise);
     });
   };
   if (grouping.remainder == Grouping::Remainder::Scalar)

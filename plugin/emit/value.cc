@@ -3,17 +3,16 @@
 #include "gcc/lanes.h"
 
 namespace cleave {
-namespace {
-
-unsigned elements_of(tree vector) { return TYPE_VECTOR_SUBPARTS(vector).to_constant(); }
-
-} // namespace
 
 unsigned Values::part_count(tree type) const {
   return std::max<unsigned>(1, position_.lanes() * int_size_in_bytes(type) / lane_bytes());
 }
 
+bool Values::is_interleaved(tree type) const { return part_count(type) > 1 && interleaves_lanes(); }
+
 unsigned Values::lane_at(tree vector, unsigned part, unsigned index) const {
+  if (is_interleaved(TREE_TYPE(vector)))
+    return index * part_count(TREE_TYPE(vector)) + part;
   return (part * elements_of(vector) + index) % position_.lanes();
 }
 
@@ -34,12 +33,14 @@ tree Values::lane(const Value &value, unsigned index) {
     return value.trees[value.is_uniform() ? 0 : index];
   const std::vector<tree> parts = value.mask_bytes ? as_integers(value) : value.trees;
   const unsigned count = elements_of(TREE_TYPE(parts[0]));
-  tree part = parts[index / count];
-  tree element = TREE_TYPE(TREE_TYPE(part));
-  tree scalar = lanes_.get({part, index % count}, [&] {
+  tree element = TREE_TYPE(TREE_TYPE(parts[0]));
+  const bool in_turn = is_interleaved(element);
+  tree part = parts[in_turn ? index % parts.size() : index / count];
+  const unsigned place = in_turn ? index / parts.size() : index % count;
+  tree scalar = lanes_.get({part, place}, [&] {
     const unsigned long bits = tree_to_uhwi(TYPE_SIZE(element));
     return builder_.copy(element, fold_build3(BIT_FIELD_REF, element, part, TYPE_SIZE(element),
-                                              bitsize_int(bits * (index % count))));
+                                              bitsize_int(bits * place)));
   });
   return value.mask_bytes ? builder_.build(NE_EXPR, value.type, scalar, build_zero_cst(element))
                           : builder_.convert(value.type, scalar);
@@ -120,47 +121,6 @@ std::vector<tree> Values::masks(const Value &value, unsigned bytes) {
   }
   for (tree &part : parts)
     part = builder_.assign(NE_EXPR, truth_type_for(carrier), part, build_zero_cst(carrier));
-  return parts;
-}
-
-// The vector TO with the integers FROM of PART, if the target can extend them as it loads them;
-// otherwise null.
-tree Values::widened_at_once(tree part, tree from, tree to) {
-  const auto piece = pieces_.find(part);
-  if (piece == pieces_.end() || !INTEGRAL_TYPE_P(from) || elements_of(to) != position_.lanes())
-    return NULL_TREE;
-  tree narrow = build_vector_type(TREE_TYPE(lane_vector(from)), position_.lanes());
-  if (!VECTOR_MODE_P(TYPE_MODE(narrow)) || !converts_vectors(NOP_EXPR, to, narrow))
-    return NULL_TREE;
-  return builder_.assign(NOP_EXPR, to, builder_.build(VIEW_CONVERT_EXPR, narrow, piece->second));
-}
-
-std::vector<tree> Values::converted(std::vector<tree> parts, tree from, tree to) {
-  std::vector<ConversionStep> route = *conversion_route(to, from);
-  const auto rest = std::find_if(route.begin(), route.end(), [](const ConversionStep &it) {
-    return it.code != VEC_UNPACK_LO_EXPR;
-  });
-  if (rest != route.begin())
-    if (tree wide = widened_at_once(parts[0], from, std::prev(rest)->vector)) {
-      parts = {wide};
-      route.erase(route.begin(), rest);
-    }
-  for (const auto &[code, vector] : route) {
-    const bool unpacks = code == VEC_UNPACK_LO_EXPR || code == VEC_UNPACK_FLOAT_LO_EXPR;
-    const bool packs = code == VEC_PACK_TRUNC_EXPR || code == VEC_PACK_FIX_TRUNC_EXPR;
-    const tree_code high =
-        code == VEC_UNPACK_LO_EXPR ? VEC_UNPACK_HI_EXPR : VEC_UNPACK_FLOAT_HI_EXPR;
-    std::vector<tree> next;
-    for (unsigned i = 0; i < part_count(TREE_TYPE(vector)); i++)
-      if (unpacks)
-        next.push_back(builder_.assign(i % 2 ? high : code, vector, parts[i / 2]));
-      else if (packs)
-        next.push_back(builder_.assign(code, vector, parts[std::size_t{2} * i],
-                                       parts[(2 * i + 1) % parts.size()]));
-      else
-        next.push_back(builder_.assign(code, vector, parts[i]));
-    parts = std::move(next);
-  }
   return parts;
 }
 

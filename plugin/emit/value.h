@@ -43,6 +43,8 @@ public:
 
   // How many vectors hold the lanes of elements of TYPE.
   unsigned part_count(tree type) const;
+  // Whether they take the lanes in turn, rather than each a run of them.
+  bool is_interleaved(tree type) const;
   // The lane that element INDEX of vector PART holds.
   unsigned lane_at(tree vector, unsigned part, unsigned index) const;
   tree splat(tree vector, tree scalar);
@@ -58,6 +60,7 @@ public:
 
 private:
   tree constructed(tree vector, const std::vector<tree> &scalars, unsigned part);
+  std::vector<tree> resized_by_shifts(const std::vector<tree> &parts, tree to);
   tree widened_at_once(tree part, tree from, tree to);
   std::vector<tree> as_integers(const Value &value);
 

@@ -37,6 +37,12 @@ tree VectorMemory::reference(const Contiguous &place, unsigned part) const {
   return place.reference(build_aligned_type(part_type(place), place.alignment), above);
 }
 
+tree VectorMemory::element(const Contiguous &place, unsigned lane) {
+  const long above = int_size_in_bytes(place.type) * lane;
+  return place.reference(build_aligned_type(TYPE_MAIN_VARIANT(place.type), place.alignment),
+                         place.is_reversed ? -above : above);
+}
+
 // SOURCE gives the position of each element of the result, in FIRST and SECOND end to end.
 tree VectorMemory::permuted(tree first, tree second,
                             const std::function<unsigned(unsigned)> &source) {
@@ -107,6 +113,9 @@ tree VectorMemory::filled(const Contiguous &place, tree piece) {
 }
 
 Value VectorMemory::load(const Contiguous &place) {
+  if (values_.is_interleaved(place.type))
+    return values_.by_lane(
+        place.type, [&](unsigned lane) { return builder_.copy(place.type, element(place, lane)); });
   values_.note("vector-access");
   Value value{Value::Form::Vectors, place.type};
   for (unsigned part = 0; part < values_.part_count(place.type); part++) {
@@ -118,8 +127,13 @@ Value VectorMemory::load(const Contiguous &place) {
 }
 
 std::vector<Write> VectorMemory::store(const Contiguous &place, const Value &value) {
-  values_.note("vector-access");
   std::vector<Write> writes;
+  if (values_.is_interleaved(place.type)) {
+    for (unsigned lane = 0; lane < position_.lanes(); lane++)
+      writes.push_back({element(place, lane), values_.lane(value, lane)});
+    return writes;
+  }
+  values_.note("vector-access");
   for (tree vector : values_.vectors(value)) {
     vector = place.is_reversed ? reversed(vector) : vector;
     if (tree piece = part_type(place); bytes_in_part(place) < lane_bytes()) {
@@ -137,7 +151,7 @@ std::vector<Write> VectorMemory::store(const Contiguous &place, const Value &val
 
 bool VectorMemory::can_mask(const Contiguous &place, bool is_load) const {
   return !place.is_reversed && bytes_in_part(place) == lane_bytes() &&
-         has_masked_lanes(place.type, is_load);
+         !values_.is_interleaved(place.type) && has_masked_lanes(place.type, is_load);
 }
 
 Value VectorMemory::masked_load(const Contiguous &place, const Value &mask) {

@@ -40,6 +40,7 @@ private:
   long bytes_in_part(const Contiguous &place) const;
   tree part_type(const Contiguous &place) const;
   tree reference(const Contiguous &place, unsigned part) const;
+  static tree element(const Contiguous &place, unsigned lane);
   tree permuted(tree first, tree second, const std::function<unsigned(unsigned)> &source);
   tree reversed(tree vector);
   tree filled(const Contiguous &place, tree piece);

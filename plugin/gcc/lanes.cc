@@ -1,5 +1,7 @@
 #include "gcc/lanes.h"
 
+#include "gcc/target.h"
+
 namespace cleave {
 namespace {
 
@@ -13,6 +15,11 @@ tree integer_of(unsigned bytes, bool is_unsigned) {
 
 bool supports(tree vector, tree_code code, optab_subtype subtype = optab_default) {
   return vector && target_supports_op_p(vector, code, subtype);
+}
+
+// By constants, which are given as vectors.
+bool has_shifts(tree vector) {
+  return supports(vector, LSHIFT_EXPR, optab_vector) && supports(vector, RSHIFT_EXPR, optab_vector);
 }
 
 tree vector_of(tree element, unsigned bytes) {
@@ -36,8 +43,11 @@ public:
     while (now_ && size() != bytes) {
       const bool widens = size() < bytes;
       const bool is_unsigned = TYPE_UNSIGNED(now_);
-      step(widens ? VEC_UNPACK_LO_EXPR : VEC_PACK_TRUNC_EXPR,
-           integer_of(widens ? size() * 2 : size() / 2, is_unsigned));
+      const tree_code code = widens ? VEC_UNPACK_LO_EXPR : VEC_PACK_TRUNC_EXPR;
+      tree element = integer_of(widens ? size() * 2 : size() / 2, is_unsigned);
+      arrive(code, lane_vector(element),
+             interleaves_lanes() ? has_shifts(widens ? lane_vector(element) : now_)
+                                 : supports(now_, code));
     }
   }
 
@@ -47,9 +57,7 @@ public:
   }
 
   // A step that changes the size of the elements.
-  void step(tree_code code, tree element) {
-    arrive(code, lane_vector(element), supports(now_, code));
-  }
+  void step(tree_code code, tree element) { arrive(code, lane_vector(element), can(code)); }
 
   // One that does not.
   void convert(tree_code code, tree element) {
@@ -57,7 +65,7 @@ public:
     arrive(code, to, now_ && to && converts_vectors(code, to, now_));
   }
 
-  bool can(tree_code code) const { return supports(now_, code); }
+  bool can(tree_code code) const { return !interleaves_lanes() && supports(now_, code); }
 
 private:
   unsigned size() const { return size_of(TREE_TYPE(now_)); }
@@ -138,6 +146,11 @@ unsigned lane_bytes() {
              : 0;
 }
 
+bool interleaves_lanes() {
+  tree halves = lane_vector(integer_of(word / 2, false));
+  return halves && is_microcontroller() && !supports(halves, VEC_UNPACK_LO_EXPR);
+}
+
 bool is_truth(tree type) { return TREE_CODE(type) == BOOLEAN_TYPE && TYPE_PRECISION(type) == 1; }
 
 tree lane_vector(tree scalar) {
@@ -156,7 +169,11 @@ tree mask_carrier(unsigned bytes) { return lane_vector(integer_of(bytes, false))
 
 bool has_masks(unsigned bytes) {
   tree carrier = mask_carrier(bytes);
-  return carrier && selects_by_mask(carrier) &&
+  // Helium's predicates have a bit for each byte. In a mask that turns out to be constant, GCC sets
+  // only the first bit of each element (native_encode_vector_part).
+  if (!carrier || GET_MODE_CLASS(TYPE_MODE(truth_type_for(carrier))) == MODE_VECTOR_BOOL)
+    return false;
+  return selects_by_mask(carrier) &&
          expand_vec_cmp_expr_p(carrier, truth_type_for(carrier), NE_EXPR) &&
          conversion_route(TREE_TYPE(carrier), integer_of(word, false)) &&
          conversion_route(integer_of(word, false), TREE_TYPE(carrier));

@@ -11,11 +11,15 @@ namespace cleave {
 
 // Bytes in a vector; 0 if there are none, or the user turned the vectorizer off.
 unsigned lane_bytes();
+// Whether the target cannot unpack integers, as GCC cannot for Helium. Shifts then part the even
+// elements from the odd, so the vectors of a wide value take its lanes in turn.
+bool interleaves_lanes();
 
 // Whether TYPE holds a condition, which becomes a mask.
 bool is_truth(tree type);
 // The vector whose elements have the bits of SCALAR; null if there is none.
 tree lane_vector(tree scalar);
+inline unsigned elements_of(tree vector) { return TYPE_VECTOR_SUBPARTS(vector).to_constant(); }
 // The vector of signed integers of BYTES, to which the masks for all elements of that size belong.
 tree mask_carrier(unsigned bytes);
 // Whether the elements of BYTES can be compared, and chosen by the result.

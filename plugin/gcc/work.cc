@@ -140,6 +140,7 @@ Machine current_machine() {
   else if (imagines_vectors())
     machine.vector_bytes = imagined_vector_bytes;
   machine.lane_bytes = lane_bytes();
+  machine.interleaves_lanes = interleaves_lanes();
   machine.word_bytes = UNITS_PER_WORD;
   machine.is_small = is_microcontroller();
   machine.stock_vectorizes =
@@ -191,7 +192,7 @@ Work work_of(tree_code code, tree type, tree operand) {
       flag_trapping_math && code != COND_EXPR && (FLOAT_TYPE_P(type) || FLOAT_TYPE_P(operand));
   // Helium has no way to change the width of integers that GCC 12 knows of.
   if (CONVERT_EXPR_CODE_P(code) && lane_vector(type) && lane_vector(operand) && !imagines_vectors())
-    work.vectorizable &= work.in_lanes;
+    work.vectorizable &= work.in_lanes && (work.bytes == bytes_of(operand) || !interleaves_lanes());
   if (code == MULT_EXPR) {
     work.latency = operation_cycles(MULT, type);
     work.contractible = may_fuse_multiply_add(type);

@@ -6,6 +6,8 @@ namespace cleave {
 struct Machine {
   unsigned vector_bytes = 0; // 0 without a vector unit, or if the user turned the vectorizer off.
   unsigned lane_bytes = 0;   // Of the vectors that cleave emits itself; 0 if it emits none.
+  // The vectors of a wide value take its lanes in turn, so none holds neighbours in memory.
+  bool interleaves_lanes = false;
   unsigned word_bytes = 8;
   bool is_small = false;           // A microcontroller: no cache, small sizes, and code is dear.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.

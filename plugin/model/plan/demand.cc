@@ -49,6 +49,8 @@ private:
     return std::ceil(lanes() * bytes / (by_gcc() ? machine_.vector_bytes : machine_.lane_bytes));
   }
 
+  bool is_in_order(long bytes) const { return !machine_.interleaves_lanes || parts(bytes) == 1; }
+
   // The copies of something that changes with DIMS.
   double copies(DimSet dims) const {
     double count = 1;
@@ -247,7 +249,7 @@ private:
   // Whether unrolled copies read along the rows that the lanes of the load ID are across.
   bool is_turned(StatementId id) const {
     const Statement &it = statement(id);
-    if (by_gcc() ||
+    if (by_gcc() || !is_in_order(it.access.size.to_long()) ||
         !may_turn(context_.nest(), layout_, step_, vector_->grouping.lanes, machine_.lane_bytes))
       return false;
     return std::any_of(groups_.begin(), groups_.end(), [&](const ActiveGroup &group) {
@@ -282,9 +284,10 @@ private:
     const long size = it.access.size.to_long();
     const long stride = context_.stride(id, vector_->dim).value_or(0);
     const long farthest = by_gcc() ? tuning::widest_interleave * size : size;
-    const bool is_whole = stride != 0 && std::abs(stride) <= farthest &&
-                          (by_gcc() || (it.work.in_lanes && std::abs(stride) == size)) &&
-                          (!is_masked || (stride == size && it.work.maskable));
+    const bool is_whole =
+        stride != 0 && std::abs(stride) <= farthest &&
+        (by_gcc() || (it.work.in_lanes && std::abs(stride) == size && is_in_order(size))) &&
+        (!is_masked || (stride == size && it.work.maskable));
     if (!is_whole && !is_masked && is_turned(id))
       return turned_ports(size);
     if (!is_whole)

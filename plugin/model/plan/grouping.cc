@@ -58,6 +58,9 @@ std::vector<unsigned> lane_counts(const Context &context, const Layout &layout, 
     if (const unsigned lanes = bytes / element;
         lanes > 1 && bytes % element == 0 && (counts.empty() || counts.back() != lanes))
       counts.push_back(lanes);
+  // Shifts cannot widen a part of a vector.
+  if (context.machine().interleaves_lanes && counts.size() > 1)
+    counts.pop_back();
   return counts;
 }
 
@@ -260,6 +263,9 @@ Candidate group_outer(Search &search, const Candidate &plain, const Candidate &t
   for (const unsigned lanes : lane_counts(search.context(), plain.layout(), loop)) {
     search.offer(best, widen(search, plain.sketch, loop,
                              {Mode::Lanes, 0, lanes, Remainder::Overlap}, {2, 3, 4, 6, 8}));
+    if (search.context().machine().is_small)
+      search.offer(best, price_grouped(search, plain.sketch, loop,
+                                       {Mode::Lanes, 1, lanes, Remainder::Repeat}));
     if (trips_if_constant(search, plain.layout(), loop))
       search.offer(best, widen(search, plain.sketch, loop,
                                {Mode::Lanes, 0, lanes, Remainder::Scalar}, {1, 2, 4, 8}));

@@ -46,6 +46,7 @@ public:
     terms_.dearness = options.force ? 1 : std::min(options.dilution, tuning::most_dilution);
     if (terms_.stock_cycles[0] * (options.is_repeated ? tuning::repeats : 1) > tuning::heavy_cycles)
       terms_.dearness *= tuning::heavy_discount;
+    terms_.is_forced = options.force;
     terms_.buffer_bytes = options.buffer_bytes;
     terms_.frame_bytes = options.frame_bytes;
     terms_.log = options.log;

@@ -89,7 +89,7 @@ Candidate Search::price(Sketch sketch) {
   if (buffers > terms_.buffer_bytes || stack > terms_.frame_bytes) {
     // It is the reason only if the candidate would otherwise have paid.
     setbacks_.lacked_stack |=
-        terms_.stock_cycles.empty() ||
+        terms_.stock_cycles.empty() || terms_.is_forced ||
         estimate->cycles(terms_.scenarios[0].sizes) * tuning::least_speed_up <=
             terms_.stock_cycles[0];
     return reject(std::move(sketch), "too much stack");

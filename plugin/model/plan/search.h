@@ -42,7 +42,8 @@ struct Terms {
   std::vector<Scenario> scenarios;
   std::vector<double> stock_cycles = {}; // By scenario; empty while those are being found.
   double most_instructions = Candidate::impossible;
-  double dearness = 1; // Of an instruction, against one in a function's only nest of two loops.
+  bool is_forced = false; // A candidate need not pay.
+  double dearness = 1;    // Of an instruction, against one in a function's only nest of two loops.
   unsigned long buffer_bytes = 0;
   unsigned long frame_bytes = 0; // For buffers and spills together.
   unsigned long effort = 0;      // Steps that may still be priced.

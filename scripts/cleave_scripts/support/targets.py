@@ -6,6 +6,7 @@ without Tcl, so each set_board_info must have a literal value, but for $here, th
     compiler, cflags, ldflags   the compiler; options for processor and library; options to link
     sim, sim,options            the QEMU program, and the options before the file to run
     cleave,plugin_folder        the compiler's name in mk/matrix.mk, which is its plugin's folder
+    cleave,cflags               optional: takes the place of cflags in the scripts
     cleave,clang                on bare metal: Clang's options for the same processor and ABI
     cleave,device               on bare metal: the address of 512 KiB of unused RAM, which stand
                                 for device registers; its last six digits are 013000
@@ -66,7 +67,7 @@ def read_board(path: Path) -> Target:
     return Target(
         name=path.stem,
         compiler=info["compiler"][0],
-        flags=info.get("cflags", ()),
+        flags=info.get("cleave,cflags") or info.get("cflags", ()),
         link_flags=info.get("ldflags", ()),
         emulator=info["sim"] + info.get("sim,options", ()),
         plugin_folder=info["cleave,plugin_folder"][0],

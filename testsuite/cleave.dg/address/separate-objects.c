@@ -7,4 +7,5 @@ extern volatile int a, b, c;
 
 void set(int x) { a = x; b = x; c = x; } /* { dg-bogus "shared base" } */
 
-void equal(volatile int *p, volatile int *q) { p[1000] = 1; q[1001] = 2; } /* { dg-bogus "shared base" } */
+/* Only the offset may be shared. */
+void equal(volatile int *p, volatile int *q) { p[1000] = 1; q[1001] = 2; } /* { dg-bogus "shared base \[^0\]" } */

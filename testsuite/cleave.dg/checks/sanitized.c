@@ -2,6 +2,7 @@
 /* { dg-do run } */
 /* { dg-options "-O2 -ffp-contract=off -fsanitize=bounds,signed-integer-overflow,pointer-overflow,null,alignment,shift -Wall -Wextra" } */
 /* { dg-require-effective-target fsanitize_undefined } */
+/* { dg-additional-options "-Wl,--allow-multiple-definition" { target { ! native } } } */
 #include <limits.h>
 #include <string.h>
 

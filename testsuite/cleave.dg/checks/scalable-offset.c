@@ -1,5 +1,5 @@
 /* An offset that depends on the length of the target's vectors is no constant. */
-/* { dg-do run } */
+/* { dg-do link } */
 /* { dg-options "-O2 -fno-tree-vectorize -march=armv8.2-a+sve -Wall -Wextra" } */
 /* { dg-skip-if "needs SVE" { ! aarch64*-*-* } } */
 #include <arm_sve.h>

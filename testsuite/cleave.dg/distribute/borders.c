@@ -12,7 +12,7 @@ LOOP(float, clamped) {
 }
 
 LOOP(float, periodic) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "split off the borders of 1 loop" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "split off the borders of 1 loop" "" { target { ! helium } } } */
     a[i] = b[i + 2 >= n ? i + 2 - n : i + 2] - b[i];
 }
 

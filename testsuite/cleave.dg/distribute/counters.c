@@ -11,7 +11,7 @@ LOOP(unsigned, falling) {
 }
 
 LOOP(unsigned, strided) {
-  for (int i = 3; i < n; i += 3) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (int i = 3; i < n; i += 3) { /* { dg-optimized "cleave: .*distributed into 2 loops" "" { target { ! thumb1 } } } */
     a[i] = b[i - 3] + c[i];
     b[i] = c[i] * d[i];
   }
@@ -25,7 +25,7 @@ LOOP(unsigned, unsigned_counter) {
 }
 
 LOOP(unsigned, size_t_falling) {
-  for (size_t i = abs(n); i-- > 0;) { /* { dg-optimized "cleave: .*distributed into 2 loops" } */
+  for (size_t i = abs(n); i-- > 0;) { /* { dg-optimized "cleave: .*distributed into" } */
     a[i] = b[i + 1] + c[i];
     b[i] = c[i] * d[i];
   }

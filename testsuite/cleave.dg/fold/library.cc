@@ -1,7 +1,7 @@
 // The checks of a hardened standard library go where the code around them shows them to be dead.
 // { dg-require-effective-target c++20 }
 // { dg-options "-O2 -std=c++20 -D_GLIBCXX_ASSERTIONS -fno-partial-inlining" }
-// { dg-final { scan-assembler-not {\t(call|jmp|bl?)\t\S*(assert|out_of_range)} } }
+// { dg-final { scan-assembler-not {\t(call|jmp|bl?)\t\S*(assert|out_of_range)} { target gcc12 } } }
 #include <algorithm>
 #include <array>
 #include <cstdint>

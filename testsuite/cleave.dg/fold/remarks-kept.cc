@@ -40,7 +40,7 @@ long inner(std::span<const int> in, size_t rows, size_t columns) {
 long products(std::span<const long> factors) {
   long product = 1;
   for (const long factor : factors)
-    if (__builtin_mul_overflow(product, factor, &product)) // { dg-missed {in a loop, that factor \* .* does not overflow} }
+    if (__builtin_mul_overflow(product, factor, &product)) // { dg-missed {in a loop, that .*factor.* does not overflow} }
       __builtin_trap();
   return product;
 }

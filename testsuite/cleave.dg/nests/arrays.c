@@ -5,7 +5,7 @@
 
 NEST(float, fixed_size) {
   float(*x)[20] = (void *)a, (*y)[20] = (void *)b;
-  for (int j = 0; j < 20; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < 20; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = 1; i < 25; i++)
       x[i][j] = x[i - 1][j] * 0.5f + y[i][j];
 }
@@ -14,21 +14,21 @@ NEST(float, variable_length) {
   if (m < 1)
     return;
   float(*x)[m] = (void *)a, (*y)[m] = (void *)b;
-  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = 1; i < n; i++)
       x[i][j] = x[i - 1][j] * 0.5f + y[i][j];
 }
 
 NEST(float, unsigned_counters) {
   unsigned rows = n, columns = m;
-  for (unsigned j = 0; j < columns; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (unsigned j = 0; j < columns; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (unsigned i = 1; i < rows; i++)
       a[i * columns + j] = a[(i - 1) * columns + j] * 0.5f + b[i * columns + j];
 }
 
 NEST(float, size_t_counters) {
   size_t rows = n, columns = m;
-  for (size_t j = 0; j < columns; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (size_t j = 0; j < columns; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (size_t i = 1; i < rows; i++)
       a[i * columns + j] = a[(i - 1) * columns + j] * 0.5f + b[i * columns + j];
 }
@@ -36,13 +36,13 @@ NEST(float, size_t_counters) {
 /* The pitch is sometimes less than the width, and then a row spills into the next. */
 NEST(unsigned, run_time_pitch) {
   int pitch = opaque(m + n % 5 - 2);
-  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = 1; i < n; i++)
       a[i * pitch + j] = a[(i - 1) * pitch + j] * 3 + b[i * pitch + j];
 }
 
 NEST(unsigned, padded_rows) {
-  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = 1; i < n; i++)
       a[i * (m + 1) + j] = a[(i - 1) * (m + 1) + j] * 3 + b[i * (m + 1) + j];
 }

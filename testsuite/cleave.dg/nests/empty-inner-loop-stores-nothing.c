@@ -5,7 +5,7 @@
 enum { SIDE = 40 };
 
 __attribute__((noipa)) void last_in_row(int n, int *last, const int (*a)[SIDE]) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*(interchanged|cut the triangle)" } */
     for (int k = 0; k < i; k++)
       last[i] = a[k][i] + 1;
 }

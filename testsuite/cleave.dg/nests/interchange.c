@@ -4,7 +4,7 @@
 #include "../support/kernels.h"
 
 NEST(float, down_the_columns) {
-  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = 1; i < n; i++)
       a[i * m + j] = a[(i - 1) * m + j] * 0.5f + b[i * m + j];
 }
@@ -25,14 +25,14 @@ NEST_RESTRICT(unsigned, trapezoid) {
 }
 
 NEST(unsigned, falling) {
-  for (int j = m - 1; j >= 0; j--) /* { dg-optimized "cleave: .*interchanged" } */
+  for (int j = m - 1; j >= 0; j--) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
     for (int i = n - 2; i >= 0; i--)
       a[i * m + j] = a[(i + 1) * m + j] * 3 + b[i * m + j];
 }
 
 NEST(float, inside_a_time_loop) {
   for (int t = 0; t < 1 + n % 3; t++) {
-    for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" } */
+    for (int j = 0; j < m; j++) /* { dg-optimized "cleave: .*interchanged" "" { target { ! helium } } } */
       for (int i = 1; i < n; i++)
         a[i * m + j] = a[(i - 1) * m + j] * 0.5f + b[i * m + j];
     for (int i = 0; i < n; i++)

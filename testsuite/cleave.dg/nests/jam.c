@@ -5,7 +5,7 @@
 #include "../support/kernels.h"
 
 NEST(float, matrix_product) {
-  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*unrolled and jammed" } */
+  for (int i = 0; i < n; i++) /* { dg-optimized "cleave: .*unrolled and jammed" "" { target vect_float } } */
     for (int j = 0; j < m; j++) {
       float sum = 0;
       for (int k = 0; k < n; k++)
@@ -15,7 +15,7 @@ NEST(float, matrix_product) {
 }
 
 NEST(float, row_dots) {
-  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*(unrolled and jammed|vectorized)" } */
+  for (int i = 0; i < n; i++) { /* { dg-optimized "cleave: .*(unrolled and jammed|vectorized)" "" { target vect_float } } */
     float sum = 0;
     for (int j = 0; j < m; j++)
       sum += b[i * m + j] * c[j];

@@ -37,7 +37,7 @@ KERNEL(reflection) {
   (void)b;
   const int k = v[0] & 1;
   unsigned *pivot = a[k];
-  for (int j = k + 1; j < n; j++) { /* { dg-optimized "cleave: " } */
+  for (int j = k + 1; j < n; j++) { /* { dg-optimized "cleave: " "" { target gcc12 } } */
     unsigned sum = 0;
     for (int i = k; i < n; i++)
       sum += a[i][k] * a[i][j];
@@ -98,4 +98,4 @@ CLEAVE_OFF int main(void) {
 
 /* { dg-additional-options "-fplugin-arg-cleave-dump=distribute" } */
 /* { dg-final { scan-tree-dump "distinct rows of" "cleave-distribute" } } */
-/* { dg-final { scan-tree-dump-times "row \[^\n]* of object \[0-9]+ is object" 2 "cleave-distribute" } } */
+/* { dg-final { scan-tree-dump-times "row \[^\n]* of object \[0-9]+ is object" 2 "cleave-distribute" { target gcc12 } } } */

@@ -14,7 +14,7 @@ NEST(double, skips_zeros) {
 }
 
 NEST(double, skips_nothing) {
-  for (int k = 0; k < n; k++) { /* { dg-optimized "cleave: .*jammed" "" { target vect_float } } */
+  for (int k = 0; k < n; k++) { /* { dg-optimized "cleave: .*(jammed|interchanged)" "" { target vect_float } } */
     double scale = 3 * c[k];
     for (int j = 0; j < m; j++)
       a[j] += scale * b[k * m + j];

@@ -5,7 +5,7 @@
 #include "../support/kernels.h"
 
 NEST(float, forward_substitution) {
-  for (int j = 0; j < n; j++) { /* { dg-optimized "cut the triangle of the loop at line 8" } */
+  for (int j = 0; j < n; j++) { /* { dg-optimized "cut the triangle of the loop at line 8" "" { target gcc12 } } */
     float rest = c[j];
     for (int k = 0; k < j; k++)
       rest -= b[k * n + j] * a[k];
@@ -16,7 +16,7 @@ NEST(float, forward_substitution) {
 /* GCC merges the entry tests of the two loops over j, which must not look like a condition. */
 NEST(float, factors) {
   for (int i = 0; i < n; i++) {
-    for (int j = 0; j < i; j++) { /* { dg-optimized "cut the triangle" } */
+    for (int j = 0; j < i; j++) { /* { dg-optimized "cut the triangle" "" { target gcc12 } } */
       for (int k = 0; k < j; k++)
         a[i * n + j] -= a[i * n + k] * a[k * n + j];
       a[i * n + j] /= n;

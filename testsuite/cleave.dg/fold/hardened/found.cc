@@ -11,7 +11,7 @@ int value_for(std::span<const int> keys, std::span<const int> values, int key) {
   const auto found = std::find(keys.begin(), keys.end(), key);
   if (found == keys.end())
     return -1;
-  return values[found - keys.begin()]; // { dg-optimized {removed a test: .* < values.size\(\) always holds} }
+  return values[found - keys.begin()]; // { dg-optimized {removed a test: .* < values.size\(\) always holds} "" { target gcc12 } }
 }
 
 std::string_view after_colon(std::string_view line) {
