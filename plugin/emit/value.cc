@@ -22,8 +22,10 @@ std::vector<tree> Values::as_integers(const Value &value) {
   return vectors_.get({value.trees, carrier}, [&] {
     std::vector<tree> parts;
     for (tree mask : value.trees)
-      parts.push_back(builder_.assign(VEC_COND_EXPR, carrier, mask, build_minus_one_cst(carrier),
-                                      build_zero_cst(carrier)));
+      parts.push_back(compares_and_selects(carrier)
+                          ? builder_.assign(VEC_COND_EXPR, carrier, mask,
+                                            build_minus_one_cst(carrier), build_zero_cst(carrier))
+                          : builder_.assign(VIEW_CONVERT_EXPR, carrier, mask));
     return parts;
   });
 }
@@ -106,6 +108,7 @@ std::vector<tree> Values::masks(const Value &value, unsigned bytes) {
     return value.trees;
   tree carrier = mask_carrier(bytes);
   tree element = TREE_TYPE(carrier);
+  const bool compares = compares_and_selects(carrier);
   std::vector<tree> parts;
   if (value.mask_bytes) {
     // Every size of mask has a route to and from that of a word.
@@ -115,12 +118,16 @@ std::vector<tree> Values::masks(const Value &value, unsigned bytes) {
                   word, element);
   } else {
     Value numbers{value.form, element};
-    for (tree truth : value.trees)
-      numbers.trees.push_back(builder_.convert(element, truth));
+    for (tree truth : value.trees) {
+      tree number = builder_.convert(element, truth);
+      numbers.trees.push_back(compares ? number : builder_.build(NEGATE_EXPR, element, number));
+    }
     parts = vectors(numbers);
   }
   for (tree &part : parts)
-    part = builder_.assign(NE_EXPR, truth_type_for(carrier), part, build_zero_cst(carrier));
+    part = compares
+               ? builder_.assign(NE_EXPR, truth_type_for(carrier), part, build_zero_cst(carrier))
+               : builder_.assign(VIEW_CONVERT_EXPR, truth_type_for(carrier), part);
   return parts;
 }
 

@@ -247,9 +247,23 @@ Value VectorOperations::select(tree type, const Value &condition, const Value &y
   const std::vector<tree> second = values_.vectors(no);
   Value result = vectors_of(type, {});
   for (unsigned part = 0; part < masks.size(); part++)
-    result.trees.push_back(
-        builder_.assign(VEC_COND_EXPR, lane_vector(type), masks[part], first[part], second[part]));
+    result.trees.push_back(blend(masks[part], first[part], second[part], type));
   return result;
+}
+
+tree VectorOperations::blend(tree mask, tree yes, tree no, tree type) {
+  if (selects_by_mask(lane_vector(type)))
+    return builder_.assign(VEC_COND_EXPR, lane_vector(type), mask, yes, no);
+  tree carrier = mask_carrier(bytes_of(type));
+  const auto bits = [&](tree vector) {
+    return builder_.assign(VIEW_CONVERT_EXPR, carrier, vector);
+  };
+  tree chosen = bits(mask);
+  tree first = builder_.assign(BIT_AND_EXPR, carrier, chosen, bits(yes));
+  tree others = builder_.assign(BIT_NOT_EXPR, carrier, chosen);
+  tree second = builder_.assign(BIT_AND_EXPR, carrier, others, bits(no));
+  return builder_.assign(VIEW_CONVERT_EXPR, lane_vector(type),
+                         builder_.assign(BIT_IOR_EXPR, carrier, first, second));
 }
 
 Value VectorOperations::convert(tree type, const Value &operand) {

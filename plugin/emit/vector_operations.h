@@ -35,6 +35,7 @@ private:
   Value compare(tree_code code, tree type, const std::vector<Value> &operands);
   Value logic(tree_code code, tree type, const std::vector<Value> &operands);
   Value select(tree type, const Value &condition, const Value &yes, const Value &no);
+  tree blend(tree mask, tree yes, tree no, tree type);
   Value convert(tree type, const Value &operand);
   std::optional<Value> shift(tree_code code, tree type, const Value &operand, const Value &amount);
   std::optional<Value> unmasked(tree_code code, tree type, const std::vector<Value> &operands);

@@ -126,6 +126,12 @@ bool has_comparison(tree_code code, tree operand) {
          expand_vec_cmp_expr_p(vector, truth_type_for(vector), code);
 }
 
+// Masks that have their carrier's bits can select by bitwise operations.
+bool has_select(tree type) {
+  return has_masks(size_of(type)) &&
+         (selects_by_mask(lane_vector(type)) || !compares_and_selects(mask_carrier(size_of(type))));
+}
+
 // With unsafe math a target may take these from an estimate, in vectors only.
 bool may_be_estimated(tree type) { return FLOAT_TYPE_P(type) && flag_unsafe_math_optimizations; }
 
@@ -167,14 +173,19 @@ tree lane_vector(tree scalar) {
 
 tree mask_carrier(unsigned bytes) { return lane_vector(integer_of(bytes, false)); }
 
+bool compares_and_selects(tree carrier) {
+  return selects_by_mask(carrier) &&
+         expand_vec_cmp_expr_p(carrier, truth_type_for(carrier), NE_EXPR);
+}
+
 bool has_masks(unsigned bytes) {
   tree carrier = mask_carrier(bytes);
   // Helium's predicates have a bit for each byte. In a mask that turns out to be constant, GCC sets
   // only the first bit of each element (native_encode_vector_part).
   if (!carrier || GET_MODE_CLASS(TYPE_MODE(truth_type_for(carrier))) == MODE_VECTOR_BOOL)
     return false;
-  return selects_by_mask(carrier) &&
-         expand_vec_cmp_expr_p(carrier, truth_type_for(carrier), NE_EXPR) &&
+  return (compares_and_selects(carrier) ||
+          TYPE_MODE(truth_type_for(carrier)) == TYPE_MODE(carrier)) &&
          conversion_route(TREE_TYPE(carrier), integer_of(word, false)) &&
          conversion_route(integer_of(word, false), TREE_TYPE(carrier));
 }
@@ -210,14 +221,14 @@ bool has_lane_operation(tree_code code, tree type, tree operand, bool is_uniform
   case PAREN_EXPR:
     return true;
   case COND_EXPR:
-    return is_truth(operand) && has_masks(size_of(type)) && selects_by_mask(vector);
+    return is_truth(operand) && has_select(type);
   case VIEW_CONVERT_EXPR:
     return lane_vector(operand) && size_of(operand) == size_of(type);
   CASE_CONVERT:
   case FLOAT_EXPR:
   case FIX_TRUNC_EXPR:
     if (is_truth(operand))
-      return has_masks(size_of(type)) && selects_by_mask(vector) && TYPE_UNSIGNED(operand);
+      return has_select(type) && TYPE_UNSIGNED(operand);
     return conversion_route(type, operand).has_value();
   case LSHIFT_EXPR:
   case RSHIFT_EXPR:

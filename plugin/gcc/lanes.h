@@ -22,7 +22,10 @@ tree lane_vector(tree scalar);
 inline unsigned elements_of(tree vector) { return TYPE_VECTOR_SUBPARTS(vector).to_constant(); }
 // The vector of signed integers of BYTES, to which the masks for all elements of that size belong.
 tree mask_carrier(unsigned bytes);
-// Whether the elements of BYTES can be compared, and chosen by the result.
+// Whether the target can take a CARRIER to its mask and back by those operations. If not, as for
+// 64 bits on SSE2, there are masks only where they have the carrier's bits.
+bool compares_and_selects(tree carrier);
+// Whether there are masks for elements of BYTES.
 bool has_masks(unsigned bytes);
 
 // One step of a conversion. An unpacking is named by its low half.

@@ -83,6 +83,11 @@ StatementId Predicates::of_test(basic_block block) {
   if (const auto found = tests_.find(block->index); found != tests_.end())
     return found->second;
   const gcond *test = test_ending(block);
+  if (const StatementId apart =
+          of_merged_tests(gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test),
+                          draft_.place_in(block, Place::Test), block);
+      apart != none)
+    return tests_[block->index] = apart;
   // A comparison that can raise an exception runs only where the original's does.
   const StatementId predicate = gimple_could_trap_p(test) ? of(region_.find(block)->path) : none;
   tree left = is_needless_domain_test(test) ? gimple_cond_rhs(test) : gimple_cond_lhs(test);
@@ -95,6 +100,57 @@ StatementId Predicates::of_test(basic_block block) {
   work.maskable = !work.may_trap;
   describe_test(id, gimple_cond_code(test), gimple_cond_lhs(test), gimple_cond_rhs(test), block);
   return tests_[block->index] = id;
+}
+
+// What joins the two tests that LEFT CODE RIGHT stands for, or ERROR_MARK if it is only one.
+tree_code Predicates::junction_in(tree_code code, tree left, tree right) const {
+  const std::optional<Operation> merged =
+      region_.defines(left) && is_integer(TREE_TYPE(left)) ? read_operation(left) : std::nullopt;
+  const bool is_below = code == LT_EXPR || code == LE_EXPR;
+  if (!merged || (!is_below && code != GT_EXPR && code != GE_EXPR))
+    return ERROR_MARK;
+  const bool tests_sign = (code == LT_EXPR || code == GE_EXPR) && integer_zerop(right);
+  if (merged->kind == Operation::Kind::Minimum ||
+      (merged->kind == Operation::Kind::Or && tests_sign))
+    return is_below ? BIT_IOR_EXPR : BIT_AND_EXPR;
+  if (merged->kind == Operation::Kind::Maximum)
+    return is_below ? BIT_AND_EXPR : BIT_IOR_EXPR;
+  return ERROR_MARK;
+}
+
+bool Predicates::has_counter_test(tree_code code, tree left, tree right, basic_block block) {
+  if (junction_in(code, left, right) == ERROR_MARK)
+    return conditions_.counter_test(code, left, right, block).has_value();
+  const Operation merged = *read_operation(left);
+  return std::any_of(merged.begin(), merged.end(),
+                     [&](tree it) { return has_counter_test(code, it, right, block); });
+}
+
+StatementId Predicates::of_merged_tests(tree_code code, tree left, tree right, const Place &place,
+                                        basic_block block) {
+  const LoopId loop = region_.find(block)->loop;
+  if (TREE_CODE_CLASS(code) != tcc_comparison || loop == none ||
+      block == region_.loops[loop].exit->src)
+    return none;
+  if (junction_in(code, left, right) == ERROR_MARK) {
+    std::swap(left, right);
+    code = swap_tree_comparison(code);
+  }
+  const tree_code junction = junction_in(code, left, right);
+  if (junction == ERROR_MARK || !has_counter_test(code, left, right, block))
+    return none;
+  const Operation merged = *read_operation(left);
+  std::vector<StatementId> tests;
+  for (tree operand : merged) {
+    StatementId test = of_merged_tests(code, operand, right, place, block);
+    if (test == none) {
+      test = draft_.compute(code, place, boolean_type_node, {value_of_(operand), value_of_(right)},
+                            UNKNOWN_LOCATION);
+      describe_test(test, code, operand, right, block);
+    }
+    tests.push_back(test);
+  }
+  return draft_.compute(junction, place, boolean_type_node, tests, UNKNOWN_LOCATION);
 }
 
 void Predicates::describe_test(StatementId id, tree_code code, tree left, tree right,

@@ -23,9 +23,16 @@ public:
 
   // Tells the model what statement ID, which is LEFT CODE RIGHT in BLOCK, says of the counters.
   void describe_test(StatementId id, tree_code code, tree left, tree right, basic_block block);
+  // GCC writes `x < 0 || y < 0` as `(x | y) < 0`, and `x < n && y < n` as `max(x, y) < n`. If LEFT
+  // CODE RIGHT is such a test of counters, makes a test of each at PLACE, so that a border can
+  // decide one alone. Otherwise none.
+  StatementId of_merged_tests(tree_code code, tree left, tree right, const Place &place,
+                              basic_block block);
 
 private:
   PathId find_approach(LoopId loop);
+  tree_code junction_in(tree_code code, tree left, tree right) const;
+  bool has_counter_test(tree_code code, tree left, tree right, basic_block block);
   StatementId of_branch(const Path &path);
   StatementId of_test(basic_block block);
   StatementId of_negative_root(const Path &path, const SquareRoot &root);

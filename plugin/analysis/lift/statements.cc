@@ -311,6 +311,15 @@ private:
   StatementId copy(gimple *stmt) {
     basic_block block = home_of(stmt);
     const Kind kind = kind_of(stmt);
+    const Place place =
+        draft_.place_in(block, block == gimple_bb(stmt) ? indices_[stmt] : Place::Test - 1);
+    if (is_gimple_assign(stmt) && gimple_num_ops(stmt) == 3 &&
+        TREE_TYPE(gimple_assign_lhs(stmt)) == boolean_type_node)
+      if (const StatementId apart =
+              predicates_.of_merged_tests(gimple_assign_rhs_code(stmt), gimple_assign_rhs1(stmt),
+                                          gimple_assign_rhs2(stmt), place, gimple_bb(stmt));
+          apart != none)
+        return apart;
     Source source;
     source.stmt = stmt;
     source.location = gimple_location(stmt);
@@ -329,9 +338,8 @@ private:
     predicate = source.speculative ? none : predicate;
     tree result = gimple_get_lhs(stmt);
     const StatementId id = draft_.add(
-        kind, draft_.place_in(block, block == gimple_bb(stmt) ? indices_[stmt] : Place::Test - 1),
-        result ? TREE_TYPE(result) : gimple_call_return_type(as_a<gcall *>(stmt)), operands,
-        source);
+        kind, place, result ? TREE_TYPE(result) : gimple_call_return_type(as_a<gcall *>(stmt)),
+        operands, source);
     Statement &made = draft_[id];
     made.predicate = predicate;
     made.work = kind == Kind::Call ? work_of_library_call(made.work) : work_of(stmt);

@@ -99,7 +99,7 @@ double Admission::speed_up(Sizes sizes) const {
   sizes.is_adverse = true;
   const double entry =
       nest.loops.size() > 1 ? tuning::entry_cycles * plan_.estimate->instructions() : 0;
-  return stock_.estimate->cycles(sizes) /
+  return stock_factor_ * stock_.estimate->cycles(sizes) /
          (plan_.estimate->cycles(sizes) + guard_cycles_ + entry + guard_loop_cycles(nest, sizes));
 }
 

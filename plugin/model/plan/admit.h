@@ -18,8 +18,9 @@ class Admission {
 public:
   // GUARD_CYCLES are added to those of PLAN.
   Admission(const Context &context, const Candidate &plan, const Candidate &stock,
-            double guard_cycles)
-      : context_(context), plan_(plan), stock_(stock), guard_cycles_(guard_cycles) {}
+            double guard_cycles, double stock_factor)
+      : context_(context), plan_(plan), stock_(stock), guard_cycles_(guard_cycles),
+        stock_factor_(stock_factor) {}
 
   double speed_up(Sizes sizes) const;
 
@@ -36,6 +37,7 @@ private:
   const Context &context_;
   const Candidate &plan_, &stock_;
   double guard_cycles_;
+  double stock_factor_; // By which the original is slower than its estimate.
 };
 
 // The number of elements in the largest array from which FIRST takes more than MARGIN times the

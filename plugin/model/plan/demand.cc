@@ -230,8 +230,10 @@ private:
         if (const Statement &from = statement(operand);
             from.kind != Kind::Compute || from.predicate != it.predicate || !from.work.may_trap)
           ports.arithmetic += vectors;
-    // A vector divider is about half as wide as the vectors.
-    ports.busy = work.busy * std::min(lanes(), 1.5 * vectors);
+    const bool is_wide =
+        (by_gcc() ? machine_.vector_bytes : machine_.lane_bytes) > tuning::divider_bytes;
+    ports.busy = work.busy * std::min(lanes(), vectors * (is_wide ? tuning::wide_division
+                                                                  : tuning::vector_division));
     return ports;
   }
 

@@ -191,7 +191,8 @@ private:
     // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough,
     // except at a microcontroller's sizes.
     const bool hoists_guard = (nest_.loops.size() == 2 || machine_.is_small) && !changes.empty() &&
-                              !options_.force && !nest_.rehearsed && is_plain_chain();
+                              !options_.force && !options_.keeps_tests && !nest_.rehearsed &&
+                              is_plain_chain();
     return (is_outer_change(candidate) || hoists_guard) &&
            !(only_delegates && stock_.uses<edit::Group>());
   }
@@ -220,12 +221,16 @@ private:
             pace_of(candidate.cycles[0])};
   }
 
+  Admission admission(const Candidate &plan) const {
+    return {context_, plan, stock_.best(), guard_cycles(),
+            options_.has_lost_tests ? tuning::tested_original : 1};
+  }
+
   Plan admitted(const Candidate &best) const {
     Plan plan = unguarded(best);
     // A version without checks wins at any size.
     if (!options_.worthwhile)
-      plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
-                              .fewest_trips(terms_.scenarios[0].sizes);
+      plan.fewest_trips = admission(best).fewest_trips(terms_.scenarios[0].sizes);
     if (const unsigned large = scenario(Scenario::Kind::Large); large != none)
       provide_for_large_sizes(plan, best, large);
     return plan;
@@ -257,8 +262,7 @@ private:
       return std::nullopt;
     Plan plan = unguarded(best);
     plan.speed_up = speed_up(best.cycles[large], large);
-    plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
-                            .fewest_trips(terms_.scenarios[large].sizes);
+    plan.fewest_trips = admission(best).fewest_trips(terms_.scenarios[large].sizes);
     plan.least_volume = sweep_volume(nest_, tuning::least_grid);
     return plan;
   }
@@ -276,8 +280,7 @@ private:
       return std::nullopt;
     Plan plan = unguarded(best);
     plan.speed_up = speed_up(best.cycles[large], large);
-    plan.fewest_trips = Admission(context_, best, stock_.best(), guard_cycles())
-                            .fewest_trips(terms_.scenarios[large].sizes);
+    plan.fewest_trips = admission(best).fewest_trips(terms_.scenarios[large].sizes);
     plan.least_volume = crossover(context_, *stock_.best().estimate, *best.estimate,
                                   tuning::least_speed_up_of_choice);
     return plan.least_volume ? std::optional(plan) : std::nullopt;

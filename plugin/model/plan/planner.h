@@ -25,6 +25,8 @@ struct PlanOptions {
   // The model is already simpler than the source, which stock GCC therefore leaves scalar.
   bool simplified = false;
   bool worthwhile = false;     // That alone is reason enough for a new version.
+  bool has_lost_tests = false; // Its borders have been separated.
+  bool keeps_tests = false;    // It has borders, which its inner loop alone would lose.
   unsigned overlap_checks = 0; // That the guard makes.
   double runs = 1;             // Of the nest, for each time that its function is called.
   bool is_repeated = false;    // A loop around it, which is left alone, runs it again and again.

@@ -40,7 +40,9 @@ constexpr double least_speed_up = 1.25; // At the usual size, since the model is
 constexpr double least_speed_up_on_microcontroller = 1.12; // There the model is nearly a count.
 constexpr double least_speed_up_admitted = 1.1; // At the smallest size that its guard admits.
 constexpr unsigned ragged_trips = 4;            // The fewest of a ragged loop, for each copy.
-constexpr double worst_speed_up = 0.95;         // In any other case.
+// The model has lost the tests of its borders, and the original, which a short run takes, has not.
+constexpr double tested_original = 1.5;
+constexpr double worst_speed_up = 0.95; // In any other case.
 // Of a second version over the first, where it runs.
 constexpr double least_speed_up_of_choice = 1.6;
 // One is sought only where at least this share of the cycles goes to cache misses.
@@ -98,6 +100,9 @@ constexpr double branch_slots = 2;       // To test a condition and branch on it
 constexpr double lane_branch_cycles = 3; // To jump to the code of one lane, and back.
 constexpr double counting_slots = 2;     // To step a loop and branch back.
 constexpr double overlap_slots = 2;      // To place one copy of a group that overlaps.
+// What dividing a vector takes beside a scalar, up to the divider's width and beyond it.
+constexpr unsigned divider_bytes = 16;
+constexpr double vector_division = 1.15, wide_division = 1.5;
 constexpr double masked_store_slots = 5;
 constexpr double address_slots = 3; // To compute where a row starts.
 constexpr double set_up_slots = 8;  // Instructions around each loop.

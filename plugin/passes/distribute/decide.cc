@@ -178,6 +178,8 @@ private:
     options.keep_order = !options_.reorder;
     options.simplified = lifted_.region.checks || simplified || scratch_bytes_ ||
                          (nest_.loops.size() == 1 && (lifted_.peeled || lifted_.region.is_prefix));
+    options.has_lost_tests = simplified && decision_.borders.any();
+    options.keeps_tests = !variant_.borders;
     options.worthwhile = lifted_.region.checks;
     options.overlap_checks = overlap_checks();
     options.runs = Weights::runs(lifted_.region.root);

@@ -109,6 +109,10 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
   }
   if (made.refusal && made.general->borders.any())
     attempt({false, false});
+  // It would test for the borders in every lane, where the original has branches that predict well.
+  if (made.unit_stride && !made.refusal && !forced() && made.unit_stride->borders.any() &&
+      !made.general->borders.any())
+    made.refusal = Refusal{"no-faster-order", "cost: at other strides its tests stay in the loop"};
   if (made.unit_stride && !made.refusal && !forced() &&
       does_as_well(*made.general, *made.unit_stride))
     made.unit_stride = nullptr;

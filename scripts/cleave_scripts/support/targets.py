@@ -67,7 +67,7 @@ def read_board(path: Path) -> Target:
     return Target(
         name=path.stem,
         compiler=info["compiler"][0],
-        flags=info.get("cleave,cflags") or info.get("cflags", ()),
+        flags=info.get("cleave,cflags", info.get("cflags", ())),
         link_flags=info.get("ldflags", ()),
         emulator=info["sim"] + info.get("sim,options", ()),
         plugin_folder=info["cleave,plugin_folder"][0],

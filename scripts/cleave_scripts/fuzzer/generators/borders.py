@@ -66,6 +66,10 @@ def inside(rng: Random, value: str, limit: str) -> str:
             f"{value} >= {rng.randint(0, 2)}",
             f"{value} < {limit}",
             f"{value} != 0",
+            f"!({value} < 0 || e - 1 < 0 || {value} >= {limit})",
+            f"(({value}) | (x - 1)) >= 0",
+            f"GREATER({value}, x + e) < {limit}",
+            f"1 <= LESSER({value}, e)",
         ]
     )
 
