@@ -160,16 +160,20 @@ private:
     return none;
   }
 
-  // Whether the nest is one chain of loops over known addresses. Its guard is then no less likely
+  // Whether the nest was one chain of loops, over known addresses. Its guard is then no less likely
   // to pass than one for the innermost loop, which a short loop would pay for again and again.
   bool is_plain_chain() const {
     for (const LoopId id : nest_.loop_ids())
-      if (nest_.loops[id].depth != id || is_triangular(nest_, nest_.loops[id]) ||
-          nest_.loops[id].gate != none)
+      if ((nest_.loops[id].depth != id && !is_border(id)) ||
+          is_triangular(nest_, nest_.loops[id]) || nest_.loops[id].gate != none)
         return false;
     return std::all_of(nest_.statements.begin(), nest_.statements.end(), [](const Statement &it) {
       return !it.accesses_memory() || it.access.affine();
     });
+  }
+
+  bool is_border(LoopId id) const {
+    return nest_.loops[id].source != none && nest_.loops[id].source != id;
   }
 
   // Otherwise, a plan that leaves the outermost loop as it is is better made for the loops inside,
@@ -190,7 +194,10 @@ private:
     const bool only_delegates = group && group->grouping.mode == Grouping::Mode::Delegated;
     // Only the innermost loop's own guard could be hoisted: an outer one is entered seldom enough,
     // except at a microcontroller's sizes.
-    const bool hoists_guard = (nest_.loops.size() == 2 || machine_.is_small) && !changes.empty() &&
+    const IdRange<LoopId> loops = nest_.loop_ids();
+    const auto written =
+        std::count_if(loops.begin(), loops.end(), [&](LoopId id) { return !is_border(id); });
+    const bool hoists_guard = (written == 2 || machine_.is_small) && !changes.empty() &&
                               !options_.force && !options_.keeps_tests && !nest_.rehearsed &&
                               is_plain_chain();
     return (is_outer_change(candidate) || hoists_guard) &&

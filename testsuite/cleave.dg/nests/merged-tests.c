@@ -6,8 +6,8 @@
 
 NEST(float, shifted_view) {
   const int dy = m % 3 - 1, dx = n % 5 - 2;
-  for (int y = 0; y < n; y++)
-    for (int x = 0; x < n; x++) { /* { dg-optimized "split off the borders .* vectorized" } */
+  for (int y = 0; y < n; y++) /* { dg-optimized "split off the borders .* vectorized" } */
+    for (int x = 0; x < n; x++) {
       const int sy = y + dy, sx = x + dx;
       a[y * n + x] = sy < 0 || sx < 0 || sy >= n || sx >= n ? 0 : b[sy * n + sx];
     }
