@@ -152,6 +152,17 @@ private:
     return terms_.stock_cycles[scenario] /
            (cycles + guard_cycles() + guard_loop_cycles(nest_, terms_.scenarios[scenario].sizes));
   }
+  // By which the original is slower than its estimate, for the tests that the model has lost.
+  double stock_factor() const {
+    double most = 0;
+    for (const LoopId id : nest_.loop_ids()) {
+      double iterations = options_.has_lost_tests;
+      for (const LoopId loop : nest_.chain(id))
+        iterations *= terms_.scenarios[0].sizes.trips[loop];
+      most = std::max(most, iterations);
+    }
+    return 1 + tuning::border_test_cycles * most / terms_.stock_cycles[0];
+  }
   // The number of the scenario of KIND, or none.
   unsigned scenario(Scenario::Kind kind) const {
     for (unsigned i = 0; i < terms_.scenarios.size(); i++)
@@ -213,7 +224,8 @@ private:
         terms_.dearness *
         (tuning::speed_up_for_an_instruction * candidate.estimate->instructions() +
          tuning::speed_up_for_a_check * options_.overlap_checks);
-    return speed_up(candidate.cycles[0]) >= least + (machine_.is_small ? 0 : for_code) &&
+    return stock_factor() * speed_up(candidate.cycles[0]) >=
+               least + (machine_.is_small ? 0 : for_code) &&
            saved >= tuning::cycles_for_an_instruction * candidate.estimate->instructions() &&
            (rare == none || speed_up(candidate.cycles[rare], rare) >= tuning::worst_speed_up);
   }
@@ -229,8 +241,7 @@ private:
   }
 
   Admission admission(const Candidate &plan) const {
-    return {context_, plan, stock_.best(), guard_cycles(),
-            options_.has_lost_tests ? tuning::tested_original : 1};
+    return {context_, plan, stock_.best(), guard_cycles(), stock_factor()};
   }
 
   Plan admitted(const Candidate &best) const {

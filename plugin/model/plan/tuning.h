@@ -40,8 +40,8 @@ constexpr double least_speed_up = 1.25; // At the usual size, since the model is
 constexpr double least_speed_up_on_microcontroller = 1.12; // There the model is nearly a count.
 constexpr double least_speed_up_admitted = 1.1; // At the smallest size that its guard admits.
 constexpr unsigned ragged_trips = 4;            // The fewest of a ragged loop, for each copy.
-// The model has lost the tests of its borders, and the original, which a short run takes, has not.
-constexpr double tested_original = 1.5;
+// What each iteration of the original spends on the tests of its borders, which the model has lost.
+constexpr double border_test_cycles = 1;
 constexpr double worst_speed_up = 0.95; // In any other case.
 // Of a second version over the first, where it runs.
 constexpr double least_speed_up_of_choice = 1.6;
@@ -51,7 +51,7 @@ constexpr double memory_bound = 0.4;
 // and within that cache a wavefront loses a few percent.
 constexpr unsigned long least_grid = 1 << 21;
 // What those two rise by for each instruction of the plan, and for each test of overlap.
-constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.02;
+constexpr double speed_up_for_an_instruction = 0.0025, speed_up_for_a_check = 0.015;
 // Code is dearer in a function that picks among variants of a nest, each of which gains for only a
 // part of the calls: by as many times as there are variants, up to this.
 constexpr double most_dilution = 6;
