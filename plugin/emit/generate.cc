@@ -5,6 +5,7 @@
 #include "emit/markers.h"
 #include "emit/resume.h"
 #include "gcc/target.h"
+#include "gcc/uninitialized.h"
 
 namespace cleave {
 namespace {
@@ -34,6 +35,15 @@ void reset_debug_bindings(const Region &region, Builder &builder) {
             gimple_build_debug_bind(gimple_debug_bind_get_var(stmt), NULL_TREE, nullptr));
     }
   }
+}
+
+// GCC cannot follow a variable that is set under a condition through two versions of a loop.
+void silence_carried_variables(const Region &region) {
+  std::vector<tree> names;
+  for (basic_block block : region.all_blocks())
+    for (gphi_iterator it = gsi_start_phis(block); !gsi_end_p(it); gsi_next(&it))
+      names.push_back(gimple_phi_result(it.phi()));
+  silence_origins(std::move(names));
 }
 
 // Gives a second definition to each name from between the outermost loops that is used after them.
@@ -118,6 +128,7 @@ bool peel_first_iterations(const Lifted &lifted) {
 Emitted emit_version(const Version &version) {
   const Region &region = version.lifted.region;
   const Trips trips(region, version.lifted.nest);
+  silence_carried_variables(region);
   free_dominance_info(CDI_DOMINATORS);
   if (region.is_prefix) {
     const Resumption resumption(region.root, version.turns);

@@ -223,7 +223,9 @@ private:
     if (!prefix)
       return false;
     const Polynomial last = Polynomial::variable(prefix->count) - Polynomial(1);
-    set_bound(first_loop, 1, last);
+    // A scratch array is stale until the next iteration has filled it, so the guard must also show
+    // that nothing else in that iteration reads it. Only whole groups will run.
+    set_bound(first_loop, 1, last + Polynomial(region_.group ? 1 : 0));
     forms_.close(first_loop, last);
     ends_[first_loop].needs = prefix->needs;
     assumed.prefix_count = prefix->count;

@@ -31,8 +31,9 @@ struct Expansion {
   unsigned long bytes;
 };
 
-// Rewrites NEST, whose outermost loop runs a multiple of WIDTH times, with buffers of BYTES in all.
-// They are the objects from FIRST_BUFFER on. Empty if that cannot be, and NEST is then of no use.
+// Rewrites NEST to run the whole groups of WIDTH in its outermost loop, with buffers of BYTES in
+// all. They are the objects from FIRST_BUFFER on. Empty if that cannot be, and NEST is then of no
+// use.
 std::vector<Expansion> expand_scratch(Nest &nest, Assumptions &assumptions,
                                       const std::vector<ObjectId> &arrays, unsigned width,
                                       unsigned long bytes, ObjectId first_buffer);
