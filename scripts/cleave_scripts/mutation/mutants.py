@@ -320,7 +320,7 @@ DISTRIBUTE = [
     ),
     Mutant(
         "swap-vector-halves",
-        "emit/value.cc",
+        "emit/value_conversions.cc",
         "i % 2 ? high : code",
         "i % 2 ? code : high",
         fuzz("lanes"),
