@@ -1,5 +1,6 @@
 #include "analysis/lift/draft.h"
 
+#include "analysis/lift/accesses.h"
 #include "gcc/work.h"
 
 namespace cleave {
@@ -65,9 +66,32 @@ StatementId Draft::invariant(tree value) {
   return invariants_.back();
 }
 
+StatementId Draft::load_ahead(gimple *stmt, const Access &access) {
+  Source source;
+  source.stmt = stmt;
+  source.location = gimple_location(stmt);
+  const StatementId id =
+      add(Statement::Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(stmt)), {}, source);
+  (*this)[id].access = access;
+  (*this)[id].text = accessed_name(stmt);
+  return id;
+}
+
 Place Draft::place_in(basic_block block, long index) const {
   const BlockInfo *info = region_.find(block);
   return {info->loop, info->position, index};
+}
+
+Place Draft::place_before(LoopId loop) const {
+  Place place = place_in(region_.loops[loop].loop->header, Place::Inits);
+  place.loop = region_.loops[loop].parent;
+  return place;
+}
+
+Place Draft::place_after(LoopId loop) const {
+  Place place = place_in(region_.loops[loop].loop->latch, Place::Finals);
+  place.loop = region_.loops[loop].parent;
+  return place;
 }
 
 Origins Draft::finish() {

@@ -38,10 +38,14 @@ public:
                       std::vector<StatementId> operands, location_t location);
   // The statement for VALUE, which the guard can compute.
   StatementId invariant(tree value);
+  // Adds a load, before the nest, of what STMT loads or stores.
+  StatementId load_ahead(gimple *stmt, const Access &access);
 
   Statement &operator[](StatementId id) { return nest_.statements[id]; }
   tree type_of(StatementId id) { return origins_.types[(*this)[id].type]; }
   Place place_in(basic_block block, long index) const;
+  Place place_before(LoopId loop) const;
+  Place place_after(LoopId loop) const;
 
   // Puts the statements in order, and numbers the accesses.
   Origins finish();

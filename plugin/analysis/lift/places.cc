@@ -56,12 +56,33 @@ location_t first_exit_in_source(class loop *loop, location_t one) {
   return one;
 }
 
+// Where TEST, which counts LOOP, was written. In a triangle, `k + 1 < n` both enters the inner loop
+// and continues the outer one, and GCC keeps only the inner loop's copy. The counter's start then
+// stands in.
+location_t own_location(const class loop *loop, const gcond *test) {
+  const location_t written = gimple_location(test);
+  bool is_borrowed = false;
+  for (const class loop *inner = loop->inner; inner; inner = inner->next)
+    if (const gcond *other = counting_test(inner))
+      is_borrowed |= LOCATION_LOCUS(gimple_location(other)) == LOCATION_LOCUS(written);
+  if (is_borrowed)
+    for (gphi *phi : value_phis(loop->header)) {
+      tree next = PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop));
+      if (next != gimple_cond_lhs(test) && next != gimple_cond_rhs(test))
+        continue;
+      for (edge into : loop->header->preds)
+        if (into->src != loop->latch && gimple_phi_arg_has_location(phi, into->dest_idx))
+          return gimple_phi_arg_location_from_edge(phi, into);
+    }
+  return written;
+}
+
 } // namespace
 
 location_t loop_place(class loop *loop) {
   const gcond *test = counting_test(loop);
   location_t place = test && gimple_has_location(test)
-                         ? first_exit_in_source(loop, gimple_location(test))
+                         ? first_exit_in_source(loop, own_location(loop, test))
                          : find_loop_location(loop).get_location_t();
   for (tree body = inlined_body(LOCATION_BLOCK(place)); body && !is_written_in(loop, body);
        body = caller_of(body))

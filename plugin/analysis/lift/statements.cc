@@ -1,6 +1,7 @@
 #include "analysis/lift/statements.h"
 
 #include "analysis/lift/accesses.h"
+#include "analysis/lift/carried.h"
 #include "analysis/lift/fixed_rows.h"
 #include "analysis/lift/predicates.h"
 #include "analysis/lift/sequels.h"
@@ -56,7 +57,9 @@ public:
       : region_(region), cursors_(cursors), invariants_(invariants), symbols_(symbols),
         forms_(forms), conditions_(conditions), nest_(nest), draft_(region, nest),
         predicates_(region, nest, conditions, draft_,
-                    [this](tree operand) { return value(operand); }) {}
+                    [this](tree operand) { return value(operand); }),
+        carried_(region, nest, symbols, forms, conditions, draft_,
+                 [this](tree operand) { return value(operand); }) {}
 
   Result<Origins> run() {
     number_statements();
@@ -81,9 +84,7 @@ public:
       nest_.loops[id].entered = entered;
       nest_.loops[id].gate = gate;
     }
-    // Each may bring up more of its kind.
-    for (unsigned number = 0; number < nest_.variables; number++)
-      finish_variable(variables_[number]);
+    carried_.finish();
     record_preloads();
     join_fixed_rows(nest_, symbols_, forms_, conditions_);
     record_scans();
@@ -91,15 +92,6 @@ public:
   }
 
 private:
-  // A value that a loop hands from one iteration to the next, or to the code after it.
-  struct Carried {
-    LoopId loop;
-    gphi *phi; // Null if only the last value is used.
-    tree next;
-    CarriedId number;
-    StatementId final = none;
-  };
-
   void number_statements() {
     for (basic_block block : region_.blocks) {
       long index = 0;
@@ -160,8 +152,9 @@ private:
     Source source;
     source.stmt = store;
     source.location = gimple_location(store);
-    const StatementId stored = index(last, after(first_loop), type);
-    const StatementId id = draft_.add(Kind::Store, after(first_loop), type, {stored}, source);
+    const StatementId stored = index(last, draft_.place_after(first_loop), type);
+    const StatementId id =
+        draft_.add(Kind::Store, draft_.place_after(first_loop), type, {stored}, source);
     draft_[id].access = accesses_[store];
     draft_[id].access.preloaded = true;
     draft_[id].work = work_of(store);
@@ -173,7 +166,7 @@ private:
   void record_preloads() {
     for (gimple *load : conditions_.preloads())
       if (invariants_.exposed(load))
-        draft_[load_ahead(load, accesses_[load])].access.preloaded = true;
+        draft_[draft_.load_ahead(load, accesses_[load])].access.preloaded = true;
   }
 
   // And so does each array that the guard scans.
@@ -189,7 +182,7 @@ private:
       array.size = long{int_size_in_bytes(TREE_TYPE(gimple_assign_lhs(need.load)))};
       array.reach = {symbols_.object(need.base), range.first, range.last + Polynomial(array.size)};
       array.preloaded = true;
-      load_ahead(need.load, array);
+      draft_.load_ahead(need.load, array);
     }
   }
 
@@ -381,18 +374,6 @@ private:
     return vectorizer_overreads_backwards && stride && *stride < -load.access.size;
   }
 
-  // A load before the nest of what STMT loads or stores.
-  StatementId load_ahead(gimple *stmt, const Access &access) {
-    Source source;
-    source.stmt = stmt;
-    source.location = gimple_location(stmt);
-    const StatementId id =
-        draft_.add(Kind::Load, {}, TREE_TYPE(gimple_assign_lhs(stmt)), {}, source);
-    draft_[id].access = access;
-    draft_[id].text = accessed_name(stmt);
-    return id;
-  }
-
   // FORM as a statement, if it stands without further assumptions; none if not.
   StatementId index(const MaybeForm &form, const Place &place, tree type) {
     if (!form || !forms_.is_plain(*form) || !conditions_.meet(form->needs, false))
@@ -410,7 +391,7 @@ private:
     if (block == block->loop_father->header) {
       const StatementId counter = index(forms_.induction(phi), draft_.place_in(block, Place::Reads),
                                         TREE_TYPE(gimple_phi_result(phi)));
-      return counter != none ? counter : read_variable(phi);
+      return counter != none ? counter : carried_.read(phi);
     }
     const std::vector<edge> arriving = region_.edges_into(block);
     if (const std::optional<SquareRoot> root =
@@ -463,7 +444,7 @@ private:
     const StatementId last = argument(phi, through);
     if (draft_[last].kind != Kind::Final)
       return false;
-    const Carried &variable = variables_[draft_[last].variable];
+    const CarriedVariables::Variable &variable = carried_[draft_[last].variable];
     const RegionLoop &loop = region_.loops[variable.loop];
     return variable.phi && region_.edge_paths.at(through) == region_.paths[loop.entry].parent &&
            predicates_.approach(variable.loop) == region_.find(gimple_bb(phi))->path &&
@@ -471,103 +452,12 @@ private:
                argument(phi, around);
   }
 
-  Place before(LoopId loop) const {
-    Place place = draft_.place_in(region_.loops[loop].loop->header, Place::Inits);
-    place.loop = region_.loops[loop].parent;
-    return place;
-  }
-
-  Place after(LoopId loop) const {
-    Place place = draft_.place_in(region_.loops[loop].loop->latch, Place::Finals);
-    place.loop = region_.loops[loop].parent;
-    return place;
-  }
-
-  StatementId access_variable(Kind kind, const Carried &variable, const Place &place,
-                              std::vector<StatementId> operands) {
-    tree name = variable.phi ? gimple_phi_result(variable.phi) : variable.next;
-    Source source;
-    if (TREE_CODE(variable.next) == SSA_NAME)
-      source.location = gimple_location(SSA_NAME_DEF_STMT(variable.next));
-    const StatementId id = draft_.add(kind, place, TREE_TYPE(name), std::move(operands), source);
-    Statement &made = draft_[id];
-    made.variable = variable.number;
-    made.carrier = variable.loop;
-    made.text = user_name(name);
-    made.line = made.line ? made.line : nest_.loops[variable.loop].line;
-    return id;
-  }
-
-  Carried &variable_for(LoopId loop, gphi *phi, tree next) {
-    for (Carried &known : variables_)
-      if (known.loop == loop && known.phi == phi && known.next == next)
-        return known;
-    variables_.push_back({loop, phi, next, CarriedId(nest_.variables++)});
-    return variables_.back();
-  }
-
-  StatementId read_variable(gphi *phi) {
-    basic_block header = gimple_bb(phi);
-    Carried &variable =
-        variable_for(region_.find(header)->loop, phi,
-                     PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(header->loop_father)));
-    return access_variable(Kind::Read, variable, draft_.place_in(header, Place::Reads), {});
-  }
-
   // What NAME is after the last iteration of LOOP.
   StatementId last_value(tree name, LoopId loop) {
     const StatementId counter =
-        index(forms_.at_exit(forms_.of(name, region_.loops[loop].exit->src), loop), after(loop),
-              TREE_TYPE(name));
-    if (counter != none)
-      return counter;
-    class loop *source = region_.loops[loop].loop;
-    gphi *carrier = nullptr;
-    for (gphi_iterator it = gsi_start_phis(source->header); !gsi_end_p(it); gsi_next(&it))
-      if (PHI_ARG_DEF_FROM_EDGE(it.phi(), loop_latch_edge(source)) == name)
-        carrier = it.phi();
-    Carried &variable = variable_for(loop, carrier, name);
-    if (variable.final == none)
-      variable.final = access_variable(Kind::Final, variable, after(loop), {});
-    return variable.final;
-  }
-
-  // The first value of PHI. If that was loaded or stored just before the nest and the next is
-  // loaded too, it is loaded again, which shows that the variable only holds an element of an
-  // array.
-  StatementId first_value(gphi *phi, StatementId next) {
-    tree name = PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(gimple_bb(phi)->loop_father));
-    tree state = region_.memory_at_entry();
-    if (gimple_bb(phi) != region_.root->header || !state || TREE_CODE(name) != SSA_NAME ||
-        (draft_[next].kind != Kind::Load && draft_[next].kind != Kind::Read))
-      return value(name);
-    gimple *access = SSA_NAME_DEF_STMT(name);
-    if (!gimple_assign_load_p(access) || gimple_vuse(access) != state) {
-      access = SSA_NAME_DEF_STMT(state);
-      if (!gimple_assign_single_p(access) || gimple_assign_rhs1(access) != name)
-        return value(name);
-    }
-    if (gimple_has_volatile_ops(access) || stmt_could_throw_p(cfun, access))
-      return value(name);
-    const Access element = lift_access(access, false, region_, symbols_, forms_, conditions_);
-    return element.affine() ? load_ahead(access, element) : value(name);
-  }
-
-  void finish_variable(const Carried &variable) {
-    const LoopId id = variable.loop;
-    class loop *loop = region_.loops[id].loop;
-    const StatementId next = value(variable.next);
-    std::vector<StatementId> initial;
-    if (variable.phi && id == first_loop && region_.starts_late()) {
-      Source source;
-      source.starts = variable.phi;
-      initial = {
-          draft_.add(Kind::Invariant, {}, TREE_TYPE(gimple_phi_result(variable.phi)), {}, source)};
-    } else if (variable.phi) {
-      initial = {first_value(variable.phi, next)};
-    }
-    access_variable(Kind::Init, variable, before(id), initial);
-    access_variable(Kind::Update, variable, draft_.place_in(loop->latch, Place::Updates), {next});
+        index(forms_.at_exit(forms_.of(name, region_.loops[loop].exit->src), loop),
+              draft_.place_after(loop), TREE_TYPE(name));
+    return counter != none ? counter : carried_.read_last(name, loop);
   }
 
   const Region &region_;
@@ -579,12 +469,12 @@ private:
   Nest &nest_;
   Draft draft_;
   Predicates predicates_;
+  CarriedVariables carried_;
   std::map<gimple *, long> indices_; // Within the block.
   std::map<gimple *, Access> accesses_;
   std::map<unsigned, StatementId> values_; // By SSA version.
   std::set<const OpaqueLoop *> lifted_loops_;
   std::map<std::pair<const OpaqueLoop *, gphi *>, StatementId> results_;
-  std::deque<Carried> variables_; // By number.
 };
 
 } // namespace

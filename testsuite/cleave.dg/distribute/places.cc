@@ -25,3 +25,12 @@ void rows(double **row, int n, int k) {
   for (int i = 0; i < n; i++) // { dg-missed "since their addresses cannot be compared" }
     row[i][k] = row[i][k + 1] * 2;
 }
+
+// GCC ends the outer loop with the test that enters the inner one.
+void triangle(double *a, int n) {
+  for (int k = 0; k < n; k++) { // { dg-missed "call to 'report' at line 32 may" }
+    announce(k);
+    for (int i = k + 1; i < n; i++)
+      a[i] /= a[i - 1];
+  }
+}
