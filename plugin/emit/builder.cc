@@ -153,6 +153,8 @@ Builder::Loop Builder::begin_loop(tree count, double trips) {
   place_new_loop(cfun, made.loop);
   flow_loop_tree_node_add(block_->loop_father, made.loop);
   made.loop->finite_p = true;
+  // GCC would warn of a loop whose count is found to be zero, before it removes the loop.
+  made.loop->warned_aggressive_loop_optimizations = true;
   made.loop->header = block_in(made.loop, block_, block_->count.apply_scale(std::lround(trips), 1));
   join(made.loop->header);
   made.done = start_counter(made, sizetype);

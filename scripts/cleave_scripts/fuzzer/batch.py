@@ -12,7 +12,7 @@ from cleave_scripts.support.process import CommandError
 from cleave_scripts.support.remarks import count_passes, find_remarks
 
 from .case import Case
-from .demands import Demand, needed_symbols, warnings_in
+from .demands import Demand, needed_symbols, warnings_in, with_mirrors
 from .failure import Failure
 from .generators import GENERATORS
 from .options import REFERENCE_FLAGS, SANITIZER_FLAGS, WARNING_FLAGS, choose_options
@@ -118,7 +118,8 @@ class Batch:
         if not demands:
             return
         output = self.build.compile(directory, *self.options.stock, self.dialect.file)
-        for demand in sorted(demands - warnings_in(output) - needed_symbols(directory)):
+        of_stock = warnings_in(output) | with_mirrors(needed_symbols(directory))
+        for demand in sorted(demands - of_stock):
             own = [case for case in cases if case.name == demand.case] or cases
             self.tally.failures.append(self.save(own, demand.description, demand.name))
 

@@ -16,6 +16,8 @@ _WARNING = re.compile(r"^(\S+?):.*\b[Ww]arning: .*\[(-W[^\]]+)\]$", re.MULTILINE
 _UNDEFINED = re.compile(r" UND (\S+)$", re.MULTILINE)
 # In a symbol, this may come after a length or a section's prefix.
 _CASE = re.compile(r"[a-z][a-z_]*_\d+_\d+")
+_MIRRORS = {"lt": "gt", "gt": "lt", "le": "ge", "ge": "le"}
+_SOFT_COMPARISON = re.compile(r"(__aeabi_[fd]cmp|__)([lg][te])(|[sdt]f2)")
 
 
 class Demand(NamedTuple):
@@ -31,6 +33,15 @@ class Demand(NamedTuple):
 def _case_in(text: str) -> str:
     match = _CASE.search(text)
     return match[0] if match else ""
+
+
+def with_mirrors(demands: set[Demand]) -> set[Demand]:
+    """Adds libgcc's `b > a` to its `a < b`: GCC picks one by the numbers of the operands."""
+    return demands | {
+        Demand(it.case, match[1] + _MIRRORS[match[2]] + match[3])
+        for it in demands
+        if (match := _SOFT_COMPARISON.fullmatch(it.name))
+    }
 
 
 def warnings_in(diagnostics: str) -> set[Demand]:
