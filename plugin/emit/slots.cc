@@ -55,7 +55,7 @@ void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &
                    : NULL_TREE;
   std::vector<tree> arrays;
   const auto add = [&](tree element, unsigned long length) {
-    return without_size_if_of_bytes(arrays.emplace_back(allocate(element, length, are_transient)));
+    return hidden_from_warnings(arrays.emplace_back(allocate(element, length, are_transient)));
   };
   for (const SlotId id : own)
     buffers_[id] = add(element_type(type_of(id)), emitter_.storage.length(layout, id));
@@ -72,11 +72,14 @@ void Slots::with_buffers(NodeId scope, bool are_transient, const Builder::Code &
       builder_.append(gimple_build_assign(array, end_of_life(TREE_TYPE(array))));
 }
 
-// -Wstringop-overflow takes stores of bytes for writes to a string, and would find some that pass
-// the end of ARRAY on paths that cannot be taken.
-tree Slots::without_size_if_of_bytes(tree array) {
+// Hides ARRAY from two warnings, which would find faults on paths that cannot be taken.
+// -Wstringop-overflow takes stores of bytes for writes to a string. -Wmaybe-uninitialized follows
+// the elements of a short array, and cannot be silenced for one from alloca.
+tree Slots::hidden_from_warnings(tree array) {
   tree element = TREE_TYPE(TREE_TYPE(array));
-  if (!integer_onep(TYPE_SIZE_UNIT(element)))
+  constexpr HOST_WIDE_INT short_bytes = 128;
+  if (!integer_onep(TYPE_SIZE_UNIT(element)) &&
+      (DECL_P(array) || int_size_in_bytes(TREE_TYPE(array)) > short_bytes))
     return array;
   tree pointer = build_pointer_type(element);
   tree address = DECL_P(array) ? builder_.copy(ptr_type_node, build_fold_addr_expr(array))

@@ -45,7 +45,7 @@ private:
   bool has_lanes(SlotId id) const;
   const Cell &cell(SlotId id);
   tree allocate(tree element, unsigned long length, bool is_transient);
-  tree without_size_if_of_bytes(tree array);
+  tree hidden_from_warnings(tree array);
   tree index_of(SlotId id, long shift);
   tree element(SlotId id, tree index) const;
   std::optional<Contiguous> contiguous(SlotId id, tree index);

@@ -158,9 +158,11 @@ bool Partitions::is_repeatable(unsigned item, unsigned stage, const Stages &stag
   const unsigned component = components_.of[item];
   const Statement &it = statement(item);
   const std::vector<Components::Edge> &edges = components_.edges;
+  // The variable is then in a buffer, which its own Update has filled.
   if (it.kind == Kind::Read && it.carrier == origin_of(dim_))
     return std::any_of(edges.begin(), edges.end(), [&](const auto &edge) {
-      return edge.to == component && hands_on(edge) && stages[edge.from] < stages[component];
+      return hands_on(edge) && edge.dependence->sink == id_of(item) &&
+             stages[edge.from] < stages[component];
     });
   if (!is_free(item))
     return false;

@@ -102,11 +102,19 @@ void Folding::fold_logic(StatementId id) {
 }
 
 // An operand that is ABSORBING decides the result, and one that is not leaves it to the other.
+//
+// A test has its known outcome only on the path that leads to it: elsewhere its operands are
+// skipped. That path is the first operand, so the second cannot stand for the junction without it.
 void Folding::fold_junction(StatementId id, bool absorbing) {
   const std::vector<StatementId> &operands = nest_.statements[id].operands;
-  for (const unsigned side : {0, 1})
-    if (truths_[operands[side]])
-      return alias(id, operands[*truths_[operands[side]] == absorbing ? side : 1 - side]);
+  const std::optional<bool> first = truths_[operands[0]];
+  const std::optional<bool> second = truths_[operands[1]];
+  if (first)
+    alias(id, operands[*first == absorbing ? 0 : 1]);
+  else if (second == absorbing)
+    truths_[id] = absorbing;
+  else if (second)
+    alias(id, operands[0]);
 }
 
 // A variable whose Update hands on what was read keeps its initial value.

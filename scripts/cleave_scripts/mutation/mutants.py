@@ -172,6 +172,13 @@ DISTRIBUTE = [
         tests("nests/rows.c"),
     ),
     Mutant(
+        "decide-a-test-off-its-path",
+        "model/simplify/folding.cc",
+        "truths_[id] = absorbing;",
+        "alias(id, operands[1]);",
+        tests("distribute/border-under-condition.c"),
+    ),
+    Mutant(
         "narrow-a-busy-loop",
         "model/simplify/folding.cc",
         "is_idle_ &= statement.carrier != loop_;",

@@ -97,15 +97,24 @@ def offset(rng: Random) -> str:
 def tested_stencil(rng: Random, text: Text) -> None:
     text.kernel.append("T carried = 1;")
     text.loop(rng.choice(["int x = 0; x < n; x++", "int x = n - 1; x >= 0; x--"]))
+    # The driver ignores a condition on data, and so touches more than the kernel.
+    is_under_condition = chance(rng, 0.3)
+    if is_under_condition:
+        text.work("if ({} < {}) {{ {} += 1;", ("w", "x"), ("out", "x"), ("out", "x"))
     for _ in range(rng.randint(1, 2)):
         at = f"x{rng.choice(['', '', ' * step'])} {offset(rng)}"
         text.both(f"if ({inside(rng, at, rng.choice('nnm'))}) {{")
         pattern = rng.choice(["{} += {};", "{} = {} * 3;", "{} = carried = carried * 3 + {};"])
-        text.work(pattern, ("out", "x"), (rng.choice(["in", "in", "out"]), at))
+        if chance(rng, 0.2):
+            text.work("carried += {};", ("in", at))
+        else:
+            text.work(pattern, ("out", "x"), (rng.choice(["in", "in", "out"]), at))
         if chance(rng, 0.5):
             text.both("} else {")
             text.work("{} = 7;", ("out", "x"))
         text.both("}")
+    if is_under_condition:
+        text.kernel.append("}")
     if chance(rng, 0.4):
         text.work("{} = {} + 1;", ("w", "x + 1"), (rng.choice(["w", "out"]), "x"))
     text.both("}")
