@@ -3,6 +3,7 @@
 #include "emit/row_tests.h"
 #include "emit/trips.h"
 #include "gcc/blocks.h"
+#include "model/guard/overflow.h"
 
 namespace cleave {
 namespace {
@@ -201,8 +202,9 @@ bool resists_hoisting(const Lifted &lifted, const std::vector<GuardTerm> &guard)
 void emit_guard(const Lifted &lifted, const std::vector<GuardTerm> &guard, Builder &builder,
                 Inputs &inputs, basic_block fallback, basic_block retry) {
   GuardEmitter emitter(lifted, builder, inputs, fallback, retry);
-  const bool has_loops =
-      !lifted.nest.tables.empty() || !lifted.scans.empty() || lifted.nest.rehearsed;
+  const auto scans = [&](const GuardTerm &it) { return scans_values(lifted.nest, it); };
+  const bool has_loops = !lifted.nest.tables.empty() || lifted.nest.rehearsed ||
+                         std::any_of(guard.begin(), guard.end(), scans);
   // From tests of sizes alone, GCC would learn that the original runs only for sizes such as
   // UINT_MAX, and warn of what it does then.
   const auto is_overlap = [](const GuardTerm &it) { return it.kind == GuardTerm::Kind::Apart; };

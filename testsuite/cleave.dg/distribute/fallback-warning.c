@@ -18,3 +18,14 @@ void copy(int n) {
     to[i] = from[i + 3];
   }
 }
+
+/* Here the huge values fail it, and the sum makes cleave think of scanning an array. */
+int fall(long n) {
+  int sum = 0;
+  for (long i = n; i > 3; i--) {
+    sum += (short)((unsigned)(unsigned short)from[i] + 1);
+    other[i] = from[i] * from[i + 1];
+    to[i + 1] = 0;
+  }
+  return sum;
+}
