@@ -276,6 +276,14 @@ Value VectorOperations::convert(tree type, const Value &operand) {
     return Value::uniform(type, position_.is_invariant(operand.trees[0]) ? position_.ahead(make)
                                                                          : make());
   }
+  // Narrow scalars widen for free as they are loaded, and a vector of words is quicker to build. On
+  // SSE2 one of bytes goes through the stack, and stalls.
+  if (operand.form == Value::Form::Scalars && INTEGRAL_TYPE_P(operand.type) &&
+      bytes_of(operand.type) < bytes_of(intSI_type_node) &&
+      bytes_of(type) >= bytes_of(intSI_type_node) && conversion_route(type, intSI_type_node))
+    return convert(type, values_.by_lane(intSI_type_node, [&](unsigned index) {
+      return builder_.convert(intSI_type_node, operand.trees[index]);
+    }));
   if (!are_integers || bytes_of(type) != bytes_of(operand.type))
     values_.note("vector-conversion");
   return vectors_of(type, values_.converted(values_.vectors(operand), operand.type, type));
