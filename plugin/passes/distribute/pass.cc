@@ -200,6 +200,10 @@ private:
     LiftOptions options = options_;
     options.may_copy = may_copy;
     Versions made = decide_versions(loop, weights_, steps, options, stack_);
+    // At a stride of 1 this loop is reached only for sizes that the nest around it has turned away.
+    // There the many tests of a version with borders cost more than it gains.
+    if (!may_copy && made.unit_stride && made.unit_stride->borders.any() && !forced())
+      made.unit_stride = nullptr;
     if (made.unit_stride && !claim_transformation())
       made.unit_stride = nullptr;
     if (!made.refusal && !claim_transformation())

@@ -8,7 +8,7 @@
 
 #define PIXEL(i) \
   { \
-    float r = in[step * i], g = (signed char)in[step * i + 1]; \
+    float r = in[step * i], g = in[step * i + 1]; \
     y[i] = 0.3f * r + 0.6f * g - 128; \
     u[i] = (0.5f * r - 0.4f * g) / (r + 1); \
   }
