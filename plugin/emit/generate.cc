@@ -4,6 +4,7 @@
 #include "emit/loops.h"
 #include "emit/markers.h"
 #include "emit/resume.h"
+#include "gcc/blocks.h"
 #include "gcc/target.h"
 #include "gcc/uninitialized.h"
 
@@ -41,8 +42,8 @@ void reset_debug_bindings(const Region &region, Builder &builder) {
 void silence_carried_variables(const Region &region) {
   std::vector<tree> names;
   for (basic_block block : region.all_blocks())
-    for (gphi_iterator it = gsi_start_phis(block); !gsi_end_p(it); gsi_next(&it))
-      names.push_back(gimple_phi_result(it.phi()));
+    for (gphi *phi : value_phis(block))
+      names.push_back(gimple_phi_result(phi));
   silence_origins(std::move(names));
 }
 

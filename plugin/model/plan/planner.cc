@@ -154,9 +154,11 @@ private:
   }
   // By which the original is slower than its estimate, for the tests that the model has lost.
   double stock_factor() const {
+    if (!options_.has_lost_tests)
+      return 1;
     double most = 0;
     for (const LoopId id : nest_.loop_ids()) {
-      double iterations = options_.has_lost_tests;
+      double iterations = 1;
       for (const LoopId loop : nest_.chain(id))
         iterations *= terms_.scenarios[0].sizes.trips[loop];
       most = std::max(most, iterations);
