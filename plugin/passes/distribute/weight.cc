@@ -14,6 +14,15 @@ constexpr double guessed_trips = 32;
 // And for an innermost loop that ends on its data: a search or a loop over bits is soon over.
 constexpr double guessed_search_trips = 4;
 
+constexpr unsigned deep_levels = 3;
+
+unsigned deepest_level(const class loop *loop) {
+  unsigned level = loop_depth(loop);
+  for (const class loop *inner = loop->inner; inner; inner = inner->next)
+    level = std::max(level, deepest_level(inner));
+  return level;
+}
+
 double ratio(profile_count part, profile_count whole) {
   return part.initialized_p() && whole.nonzero_p() ? part.to_sreal_scale(whole).to_double() : 1;
 }
@@ -47,14 +56,36 @@ bool ends_on_data(class loop *loop) {
   return !test || (!steps(gimple_cond_lhs(test)) && !steps(gimple_cond_rhs(test)));
 }
 
+// The loops on some path through LOOP within one iteration of those around it, which are left out.
+std::vector<const class loop *> loops_on_paths_through(const class loop *loop) {
+  std::vector<const class loop *> found{loop};
+  for (const bool forward : {true, false}) {
+    auto_bitmap seen;
+    for (std::vector<basic_block> work{loop->header}; !work.empty();) {
+      basic_block block = work.back();
+      work.pop_back();
+      if (!bitmap_set_bit(seen, block->index))
+        continue;
+      if (bb_loop_header_p(block) && !flow_loop_nested_p(block->loop_father, loop))
+        found.push_back(block->loop_father);
+      for (edge it : forward ? block->succs : block->preds)
+        if (it->src != it->dest->loop_father->latch || !bb_loop_header_p(it->dest))
+          work.push_back(forward ? it->dest : it->src);
+    }
+  }
+  return found;
+}
+
 } // namespace
 
-Weights::Weights(function *fn) : busiest_(number_of_loops(fn)), entries_(busiest_) {
+Weights::Weights(function *fn)
+    : busiest_(number_of_loops(fn)), computing_(busiest_), entries_(busiest_) {
   if (is_profile_measured())
     return;
   for (class loop *loop = loops_for_fn(fn)->tree_root->inner; loop; loop = loop->next) {
     add(loop, chance_of(loop));
     entered_ += chance_of(loop);
+    computing_[0] = std::max(computing_[0], computing_[loop->num]);
   }
 }
 
@@ -65,13 +96,14 @@ double Weights::add(class loop *loop, double entries) {
       (latches < 0 ? guessed_trips : std::min(guessed_trips, static_cast<double>(latches) + 1));
   entries_[loop->num] = entries;
   double busiest = own;
-  for (class loop *inner = loop->inner; inner; inner = inner->next)
-    busiest =
-        std::max(busiest, add(inner, own * std::min(1.0, ratio(loop_preheader_edge(inner)->count(),
-                                                               loop->header->count))));
+  double &computing = computing_[loop->num];
+  for (class loop *inner = loop->inner; inner; inner = inner->next) {
+    const double chance = ratio(loop_preheader_edge(inner)->count(), loop->header->count);
+    busiest = std::max(busiest, add(inner, own * std::min(1.0, chance)));
+    computing = std::max(computing, computing_[inner->num]);
+  }
   if (!loop->inner && !calls_out(loop))
-    most_ =
-        std::max(most_, ends_on_data(loop) ? std::min(own, entries * guessed_search_trips) : own);
+    computing = ends_on_data(loop) ? std::min(own, entries * guessed_search_trips) : own;
   return busiest_[loop->num] = busiest;
 }
 
@@ -92,7 +124,13 @@ double Weights::runs(class loop *loop) {
 }
 
 double Weights::share(const class loop *loop) const {
-  return most_ > 0 ? std::min(1.0, busiest_[loop->num] / most_) : 1;
+  double most = 0;
+  for (const class loop *other :
+       deepest_level(loop) >= deep_levels
+           ? loops_on_paths_through(loop)
+           : std::vector<const class loop *>{loops_for_fn(cfun)->tree_root})
+    most = std::max(most, computing_[other->num]);
+  return most > 0 ? std::min(1.0, busiest_[loop->num] / most) : 1;
 }
 
 } // namespace cleave

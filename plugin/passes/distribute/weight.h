@@ -13,7 +13,9 @@ public:
   // call.
   static double runs(class loop *loop);
   // The iterations of the busiest loop in the nest of LOOP, against those of the function's
-  // busiest. It is 1 with a profile, by which GCC has already told what is hot.
+  // busiest. A deep nest is held only against the loops that may run before or after it: it is
+  // seldom a special case of those on another branch.
+  // It is 1 with a profile, by which GCC has already told what is hot.
   double share(const class loop *loop) const;
   // Of so many calls that run some loop, one runs LOOP. Likewise 1 with a profile.
   double dilution(class loop *loop) const;
@@ -23,8 +25,9 @@ public:
 private:
   double add(class loop *loop, double entries);
 
-  std::vector<double> busiest_, entries_; // By loop number.
-  double most_ = 0, entered_ = 0;         // The last is the sum of the outermost loops' chances.
+  // By loop number. Of the loops in a nest, `computing_` counts only those that may be hot.
+  std::vector<double> busiest_, computing_, entries_;
+  double entered_ = 0; // The sum of the outermost loops' chances.
 };
 
 } // namespace cleave
