@@ -3,6 +3,13 @@
 #include "gcc/lanes.h"
 
 namespace cleave {
+namespace {
+
+bool is_loaded(tree value) {
+  return TREE_CODE(value) == SSA_NAME && gimple_assign_load_p(SSA_NAME_DEF_STMT(value));
+}
+
+} // namespace
 
 unsigned Values::part_count(tree type) const {
   return std::max<unsigned>(1, position_.lanes() * int_size_in_bytes(type) / lane_bytes());
@@ -80,9 +87,12 @@ tree Values::splat(tree vector, tree scalar) {
 
 tree Values::constructed(tree vector, const std::vector<tree> &scalars, unsigned part) {
   vec<constructor_elt, va_gc> *elements = nullptr;
-  for (unsigned i = 0; i < elements_of(vector); i++)
-    CONSTRUCTOR_APPEND_ELT(elements, NULL_TREE,
-                           builder_.convert(TREE_TYPE(vector), scalars[lane_at(vector, part, i)]));
+  for (unsigned i = 0; i < elements_of(vector); i++) {
+    tree scalar = builder_.convert(TREE_TYPE(vector), scalars[lane_at(vector, part, i)]);
+    if (i == 0 && builds_from_single_lanes(vector) && is_loaded(scalar))
+      scalar = builder_.opaque(scalar);
+    CONSTRUCTOR_APPEND_ELT(elements, NULL_TREE, scalar);
+  }
   tree all = build_constructor(vector, elements);
   const bool is_literal =
       std::all_of(scalars.begin(), scalars.end(), [](tree it) { return CONSTANT_CLASS_P(it); });

@@ -171,6 +171,13 @@ tree lane_vector(tree scalar) {
   return element ? vector_of(element, lane_bytes()) : NULL_TREE;
 }
 
+bool builds_from_single_lanes(tree vector) {
+  tree element = TREE_TYPE(vector);
+  const machine_mode single = mode_for_vector(SCALAR_TYPE_MODE(element), 1).else_void();
+  return INTEGRAL_TYPE_P(element) && int_size_in_bytes(element) < UNITS_PER_WORD &&
+         VECTOR_MODE_P(single) && targetm.vector_mode_supported_p(single);
+}
+
 tree mask_carrier(unsigned bytes) { return lane_vector(integer_of(bytes, false)); }
 
 bool compares_and_selects(tree carrier) {

@@ -20,6 +20,9 @@ bool is_truth(tree type);
 // The vector whose elements have the bits of SCALAR; null if there is none.
 tree lane_vector(tree scalar);
 inline unsigned elements_of(tree vector) { return TYPE_VECTOR_SUBPARTS(vector).to_constant(); }
+// Whether GCC may take the loaded elements of a VECTOR for vectors of one lane each. It then joins
+// those through the stack, and the load that follows stalls. Hiding one element prevents that.
+bool builds_from_single_lanes(tree vector);
 // The vector of signed integers of BYTES, to which the masks for all elements of that size belong.
 tree mask_carrier(unsigned bytes);
 // Whether the target can take a CARRIER to its mask and back by those operations. If not, as for
