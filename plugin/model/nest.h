@@ -74,6 +74,7 @@ struct Loop {
   double measured_trips = 0;    // In one run, by the profile; 0 without one.
   double likely_trips = 0;      // GCC's guess or likely bound; 0 if it has neither.
   unsigned long most_trips = 0; // GCC's certain bound; 0 if it has none.
+  unsigned scans = 0;           // Arrays whose extremes the guard finds, with as many iterations.
   int line = 0;
 };
 

@@ -114,6 +114,15 @@ TEST_F(Planner, PutsColumnSumsInLanesBehindATestOfLength) {
   EXPECT_GT(plan.speed_up, 4);
 }
 
+TEST_F(Planner, ChargesTheGuardForItsScans) {
+  sums(1, n);
+  outcome();
+  const double plain = plan.speed_up;
+  nest.loops[1].scans = 1;
+  outcome();
+  EXPECT_LT(plan.speed_up, plain);
+}
+
 TEST_F(Planner, NeedsNoStackForSums) {
   sums(1, n);
   options.buffer_bytes = options.frame_bytes = 0;

@@ -203,6 +203,18 @@ bool scans_values(const Nest &nest, const GuardTerm &term) {
   return has_input_from(nest, term, Symbol::Origin::Scan);
 }
 
+bool scans_for(const Nest &nest, const GuardTerm &term, const Symbol &symbol) {
+  if (symbol.kind != Symbol::Kind::Element)
+    return false;
+  for (const Polynomial &value : values_in(term))
+    for (const Variable variable : value.variables())
+      if (nest.symbols[variable].origin == Symbol::Origin::Scan &&
+          std::count(symbol.operands.begin(), symbol.operands.end(),
+                     Polynomial::variable(variable)))
+        return true;
+  return false;
+}
+
 bool needs_prefix(const Nest &nest, const GuardTerm &term) {
   return has_input_from(nest, term, Symbol::Origin::Least) ||
          has_input_from(nest, term, Symbol::Origin::Rehearsal);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <tuple>
 
 #include "model/plan/tuning.h"
@@ -48,6 +49,16 @@ Volume volume_over(const Nest &nest, const std::vector<LoopId> &loops, unsigned 
   return made;
 }
 
+// Whether LOOP runs inside one that the source has inside it.
+bool is_sunk(const Nest &nest, const Layout &layout, NodeId loop) {
+  const LoopId own = origin_of(layout.node(loop).dim);
+  const IdRange<LoopId> all = nest.loop_ids();
+  return std::any_of(all.begin(), all.end(), [&](LoopId other) {
+    return other != own && (nest.chain_set(other) & only(own)) &&
+           (layout.site(loop).open & only(dim_of(other)));
+  });
+}
+
 // By loop: the iterations that one vector of LAYOUT needs. With them assured, a loop whose vectors
 // overlap needs no scalar loop beside it.
 std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &layout) {
@@ -62,6 +73,10 @@ std::vector<unsigned> trips_for_a_vector(const Context &context, const Layout &l
             ? context.machine().least_vector_bytes() / element_bytes(context, layout, id).first
             : node.grouping.fewest();
     trips[node.dim] = std::max(trips[node.dim], lanes);
+    // The estimate sees only the recurrences of innermost loops. One that has moved outward still
+    // sets the pace, through memory, unless several iterations lie between its steps.
+    if (layout.is_innermost(id) && lanes == 1 && is_sunk(nest, layout, id))
+      trips[node.dim] = std::max(trips[node.dim], tuning::sunk_trips);
     // The estimate leaves out the ragged ends, which each copy runs alone.
     if (const DimId outer = ragged_by(nest, layout, id); outer != none) {
       const Node &group = layout.node(layout.enclosing(Node::Kind::For, outer, id));
@@ -81,8 +96,13 @@ bool is_cut(const Nest &nest, const Layout &layout, NodeId strip) {
 
 } // namespace
 
-double guard_loop_cycles(const Nest &nest, const Sizes &sizes) {
+double guard_loop_cycles(const Context &context, const Sizes &sizes) {
+  const Nest &nest = context.nest();
   double cycles = tuning::rehearsed_cycles * nest.rehearsed * sizes.trips[first_loop];
+  const double lanes = std::max<unsigned>(1, context.machine().vector_bytes / sizeof(std::int32_t));
+  for (const LoopId loop : nest.loop_ids())
+    cycles += nest.loops[loop].scans *
+              (tuning::scan_cycles + tuning::scanned_vector_cycles * sizes.trips[loop] / lanes);
   for (const RowTable &table : nest.tables) {
     double rows = 0;
     for (const Statement &it : nest.statements)
@@ -100,7 +120,8 @@ double Admission::speed_up(Sizes sizes) const {
   const double entry =
       nest.loops.size() > 1 ? tuning::entry_cycles * plan_.estimate->instructions() : 0;
   return stock_factor_ * stock_.estimate->cycles(sizes) /
-         (plan_.estimate->cycles(sizes) + guard_cycles_ + entry + guard_loop_cycles(nest, sizes));
+         (plan_.estimate->cycles(sizes) + guard_cycles_ + entry +
+          guard_loop_cycles(context_, sizes));
 }
 
 // The guard tests the longest run of a loop, and the average run of a triangle is half that.
@@ -153,6 +174,12 @@ void Admission::raise_together(std::vector<unsigned> &fewest, const std::vector<
 std::vector<unsigned> Admission::fewest_trips(const Sizes &usual) const {
   const Nest &nest = context_.nest();
   std::vector<unsigned> fewest = trips_for_a_vector(context_, plan_.layout());
+  // A diagonal is no longer than either side allows.
+  for (const Change &change : plan_.sketch.changes)
+    if (const auto *skew = std::get_if<edit::Skew>(&change.edit.action);
+        skew && !constant_trips(nest.loops[origin_of(change.dim)]))
+      fewest[change.dim] =
+          std::max<unsigned>(fewest[change.dim], std::abs(skew->factor) * fewest[skew->by]);
   DimSet dims = 0;
   for (const NodeId id : plan_.layout().nodes()) {
     dims |= plan_.layout().site(id).open;

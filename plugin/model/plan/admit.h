@@ -11,8 +11,8 @@ struct Volume {
   unsigned long limit = 0;
 };
 
-// What the guard's own loops take: a rehearsal of the outermost loop, and surveys of rows.
-double guard_loop_cycles(const Nest &nest, const Sizes &sizes);
+// What the guard's own loops take: a rehearsal of the outermost loop, scans, and surveys of rows.
+double guard_loop_cycles(const Context &context, const Sizes &sizes);
 
 class Admission {
 public:

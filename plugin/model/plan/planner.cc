@@ -150,7 +150,8 @@ private:
   }
   double speed_up(double cycles, std::size_t scenario = 0) const {
     return terms_.stock_cycles[scenario] /
-           (cycles + guard_cycles() + guard_loop_cycles(nest_, terms_.scenarios[scenario].sizes));
+           (cycles + guard_cycles() +
+            guard_loop_cycles(context_, terms_.scenarios[scenario].sizes));
   }
   // By which the original is slower than its estimate, for the tests that the model has lost.
   double stock_factor() const {

@@ -40,6 +40,7 @@ constexpr double least_speed_up = 1.25; // At the usual size, since the model is
 constexpr double least_speed_up_on_microcontroller = 1.12; // There the model is nearly a count.
 constexpr double least_speed_up_admitted = 1.1; // At the smallest size that its guard admits.
 constexpr unsigned ragged_trips = 4;            // The fewest of a ragged loop, for each copy.
+constexpr unsigned sunk_trips = 3;              // And of a loop that has moved innermost.
 // What each iteration of the original spends on the tests of its borders, which the model has lost.
 constexpr double border_test_cycles = 1;
 constexpr double worst_speed_up = 0.95; // In any other case.
@@ -117,6 +118,8 @@ constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width =
 constexpr double entry_cycles = 0.25;
 constexpr double rehearsed_cycles = 0.4;  // For each statement that a guard runs ahead of a loop.
 constexpr double surveyed_row_cycles = 5; // For each pointer to a row that a guard reads.
+// For the extremes of an array of indices: to start and finish, and for each vector of them.
+constexpr double scan_cycles = 20, scanned_vector_cycles = 3;
 // GCC loads elements up to this far apart as whole vectors, and picks them out.
 constexpr long widest_interleave = 4;
 // What GCC gains by doing the work for two neighbouring elements in one vector.

@@ -54,6 +54,7 @@ public:
       speculate_loads(nest_, lifted_.assumptions);
     lifted_.assumptions.publish();
     note_surveys();
+    note_scans();
     if (MaybeRefusal refusal = admits_only_short_loops())
       return refusal;
 
@@ -125,6 +126,15 @@ private:
     for (const GuardTerm &term : lifted_.assumptions.terms())
       for (RowTable &table : nest_.tables)
         table.is_surveyed |= term.first.object == table.rows || term.second.object == table.rows;
+  }
+
+  void note_scans() {
+    const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
+    for (const Symbol &symbol : nest_.symbols)
+      if (std::any_of(terms.begin(), terms.end(),
+                      [&](const GuardTerm &it) { return scans_for(nest_, it, symbol); }))
+        for (const LoopId loop : nest_.loop_ids())
+          nest_.loops[loop].scans += (symbol.varies & only(loop)) != 0;
   }
 
   // GCC's own tests for overlap cannot.
