@@ -95,8 +95,7 @@ Emitted emit_between(const Version &version, const Trips &trips, const Ends &end
   emit_guard(version.lifted, version.guard, builder, inputs, ends.fallback, ends.retry);
   reset_debug_bindings(region, builder);
   inputs.settle_in(builder.block());
-  inputs.detach(resists_hoisting(version.lifted, version.guard) ||
-                (loop_depth(region.root) == 1 && (!region.root->inner || is_microcontroller())));
+  inputs.detach(resists_hoisting(version.lifted, version.guard) || loop_depth(region.root) == 1);
   builder.start_block();
 
   Emitter emitter(version.lifted, version.layout, version.storage, version.facts, builder, inputs);

@@ -22,12 +22,15 @@ public:
       : lifted_(lifted), builder_(builder), inputs_(inputs), fallback_(fallback), retry_(retry),
         rows_(lifted, builder, inputs, fallback) {}
 
-  // The next test is said to fail more often than not. The original so keeps its share of the
-  // profile and follows it in the code: a short run cannot afford the jump that a long one can.
+  // The next test is said to fail nearly always, since a short run cannot afford what a long one
+  // can. The original so follows it in the code, and has first call on registers, as do the loops
+  // around it: the new version saves and restores what it needs.
   // Measured counts are whole numbers, and less than half of one entry would round to none.
   void favour_original() {
-    likelihood_ = is_profile_measured() ? profile_probability::even()
-                                        : profile_probability::guessed_always().apply_scale(9, 20);
+    constexpr int one_in = 16;
+    likelihood_ = is_profile_measured()
+                      ? profile_probability::even()
+                      : profile_probability::guessed_always().apply_scale(1, one_in);
   }
 
   void emit(const GuardTerm &term) {
