@@ -166,7 +166,7 @@ bool BasePlanner::is_available(const BasePlan &plan, const AddressUse &use) {
     return flow_.dominates(origin->version.start, use.point);
   if (!use.operands.empty() && original_of(use.operands[0]) == original_of(origin) &&
       rtx_equal_p(use.expression,
-                  plus_constant(Pmode, use.operands[0]->reg, distance(use, plan.offset))))
+                  costs_.trial_sum(use.operands[0]->reg, distance(use, plan.offset))))
     return false;
   return holds(*origin, use.point);
 }
@@ -175,7 +175,7 @@ bool BasePlanner::accepts(const AddressUse &use, HOST_WIDE_INT offset) const {
   rtx_insn *insn = flow_.insn(use.point);
   if (asm_noperands(PATTERN(insn)) >= 0 && !suits_asm(use.expression, distance(use, offset)))
     return false;
-  propose_address(insn, use, plus_constant(Pmode, costs_.some_register(), distance(use, offset)));
+  propose_address(insn, use, costs_.trial_sum(costs_.some_register(), distance(use, offset)));
   const bool valid = verify_changes(0);
   cancel_changes(0);
   return valid;

@@ -48,7 +48,7 @@ double BasePricer::removable_cost(const Name *name, unsigned depth) const {
 }
 
 std::optional<double> BasePricer::direct_saving(const AddressUse &use, HOST_WIDE_INT offset) const {
-  const rtx address = plus_constant(Pmode, costs_.some_register(), distance(use, offset));
+  const rtx address = costs_.trial_sum(costs_.some_register(), distance(use, offset));
   if (!use.is_access()) {
     const Price price = costs_.of_value(address);
     if (price.literal > 0)

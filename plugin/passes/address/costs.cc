@@ -78,23 +78,32 @@ bool has_short_form(const rtx_insn *insn, machine_mode mode, rtx base, HOST_WIDE
 // ADDRESS as a base and an offset. A place in the frame is given as it is likely to be once the
 // frame has been laid out.
 std::pair<rtx, HOST_WIDE_INT> split_address(rtx address) {
-  if (GET_CODE(address) != PLUS || !CONST_INT_P(XEXP(address, 1)))
-    address = gen_rtx_PLUS(Pmode, address, const0_rtx);
-  const rtx base = XEXP(address, 0);
-  const HOST_WIDE_INT offset = INTVAL(XEXP(address, 1));
+  const bool has_offset = GET_CODE(address) == PLUS && CONST_INT_P(XEXP(address, 1));
+  const rtx base = has_offset ? XEXP(address, 0) : address;
+  const HOST_WIDE_INT offset = has_offset ? INTVAL(XEXP(address, 1)) : 0;
   if (base != frame_pointer_rtx)
     return {base, offset};
   HOST_WIDE_INT below = constant_lower_bound(crtl->outgoing_args_size);
   if (FRAME_GROWS_DOWNWARD)
     below += ROUND_UP(constant_lower_bound(get_frame_size()), UNITS_PER_WORD);
-  return {stack_pointer_rtx, trunc_int_for_mode(UINTVAL(XEXP(address, 1)) + below, Pmode)};
+  return {stack_pointer_rtx,
+          trunc_int_for_mode(static_cast<unsigned HOST_WIDE_INT>(offset) + below, Pmode)};
+}
+
+} // namespace
+
+rtx AddressCosts::trial_sum(rtx base, HOST_WIDE_INT offset) const {
+  rtx &sum = sums_[{base, offset}];
+  if (!sum)
+    sum = plus_constant(Pmode, base, offset);
+  return sum;
 }
 
 // The bytes that add ADDEND to BASE, giving another register; 0 if it takes a separate constant.
-double immediate_addition_bytes(rtx base, HOST_WIDE_INT addend) {
+double AddressCosts::immediate_addition_bytes(rtx base, HOST_WIDE_INT addend) const {
   const bool on_stack = base == stack_pointer_rtx;
   if (encoding() == Encoding::X86)
-    return (UNITS_PER_WORD == 8 ? 3 : 2) + x86_address_bytes(plus_constant(Pmode, base, addend));
+    return (UNITS_PER_WORD == 8 ? 3 : 2) + x86_address_bytes(trial_sum(base, addend));
   if (encoding() != Encoding::Fixed && (addend == 0 || (on_stack && is_scaled(addend, 4, 256))))
     return 2;
   if (is_thumb() && !on_stack && IN_RANGE(addend, -7, 7))
@@ -104,8 +113,6 @@ double immediate_addition_bytes(rtx base, HOST_WIDE_INT addend) {
   const rtx sum = gen_rtx_PLUS(Pmode, base, gen_int_mode(addend, Pmode));
   return instructions_for(sum) == 1 ? 4 : 0;
 }
-
-} // namespace
 
 AddressCosts::AddressCosts(bool for_speed)
     : for_speed_(for_speed), some_register_(gen_raw_REG(Pmode, LAST_VIRTUAL_REGISTER + 1)) {
@@ -193,7 +200,7 @@ Price AddressCosts::of_value(rtx source) const {
 double AddressCosts::of_access(const rtx_insn *insn, machine_mode mode, rtx address) const {
   const auto [base, offset] = split_address(address);
   if (base == stack_pointer_rtx) {
-    address = plus_constant(Pmode, base, offset);
+    address = trial_sum(base, offset);
     if (!memory_address_p(mode, address))
       return of_addition(base, offset).code;
   }

@@ -43,6 +43,10 @@ public:
   // A register that stands for a base that does not exist yet.
   rtx some_register() const { return some_register_; }
 
+  // BASE plus OFFSET, for questions only: it is shared. GCC frees no RTL until the pass has ended,
+  // and a search asks about the same sums many times.
+  rtx trial_sum(rtx base, HOST_WIDE_INT offset) const;
+
   // Setting a register to SOURCE: a constant, or one operation on registers.
   Price of_value(rtx source) const;
 
@@ -65,10 +69,12 @@ public:
 private:
   Price of_constant(rtx constant) const;
   Price of_addition(rtx base, HOST_WIDE_INT addend) const;
+  double immediate_addition_bytes(rtx base, HOST_WIDE_INT addend) const;
   double of_operation(rtx source) const;
 
   bool for_speed_;
   rtx some_register_;
+  mutable std::map<std::pair<rtx, HOST_WIDE_INT>, rtx> sums_;
   // The registers that can be a base: those that calls clobber, and those that they preserve.
   int scratch_registers_ = 0;
   int saved_registers_ = 0;
