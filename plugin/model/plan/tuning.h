@@ -22,9 +22,9 @@ constexpr double rare_density = 0.03, rare_gate_density = 1e-5;
 
 // ---- How plans are ranked: by the weighted sum of the logarithms of cycles and of instructions.
 constexpr double usual_weight = 0.75, small_weight = 0.15, large_weight = 0.1;
-// Twice the code must save 3% of the cycles, or 11% on a microcontroller. Beyond that, each hundred
+// Twice the code must save 4% of the cycles, or 11% on a microcontroller. Beyond that, each hundred
 // instructions must save 18%: GCC's time goes by them too.
-constexpr double code_weight = 0.045, microcontroller_code_weight = 0.16;
+constexpr double code_weight = 0.06, microcontroller_code_weight = 0.16;
 constexpr double instruction_weight = 0.002;
 // Stack beyond a modest frame, in bytes, has a price too: 16 KiB must save 8%.
 constexpr double stack_weight = 0.02, modest_stack = 256;
