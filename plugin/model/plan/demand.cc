@@ -14,6 +14,13 @@ namespace {
 using Kind = Statement::Kind;
 using Mode = Grouping::Mode;
 
+DimSet axes_of(const Layout &layout, const Slot &slot) {
+  DimSet axes = 0;
+  for (const NodeId axis : slot.axes)
+    axes |= only(layout.node(axis).dim);
+  return axes;
+}
+
 class Tally {
 public:
   Tally(const Context &context, const Layout &layout, const Storage &storage, NodeId block,
@@ -121,7 +128,9 @@ private:
       return;
     DimSet dims = context_.varies(id);
     const StatementId predicate = predicate_of(it);
-    const bool is_masked = predicate != none && is_vector(context_.varies(predicate));
+    const DimSet tested = predicate == none ? 0 : predicate_dims(context_, layout_, storage_, step);
+    dims |= tested;
+    const bool is_masked = predicate != none && is_vector(tested);
     double count = copies(dims);
     bool stays = inner_ == none || (dims & only(inner_));
 
@@ -321,9 +330,7 @@ private:
     seen_slots_.push_back(2 * id + is_write);
     const Slot &slot = storage_.slots()[id];
     const Statement &writer = statement(layout_.step(slot.writer).statement);
-    DimSet axes = 0;
-    for (const NodeId axis : slot.axes)
-      axes |= only(layout_.node(axis).dim);
+    const DimSet axes = axes_of(layout_, slot);
     if (!slot.in_memory() || (inner_ != none && !(axes & only(inner_)))) {
       if (!is_write && !writer.accesses_variable()) {
         const DimSet dims = context_.varies(layout_.step(slot.writer).statement);
@@ -445,6 +452,13 @@ double Ports::cycles(const Machine &machine) const {
                 port(shuffles, tuning::shuffle_share), port(loads, tuning::load_share),
                 port(stores, tuning::store_share), busy});
   return (1 - tuning::contention) * limit + tuning::contention * issue;
+}
+
+DimSet predicate_dims(const Context &context, const Layout &layout, const Storage &storage,
+                      StepId step) {
+  const Statement &it = context.nest().statements[layout.step(step).statement];
+  const SlotId slot = storage.input(step, it.operands.size()).slot;
+  return context.varies(it.predicate) | (slot == none ? 0 : axes_of(layout, storage.slots()[slot]));
 }
 
 Demand demand_of(const Context &context, const Layout &layout, const Storage &storage, NodeId block,

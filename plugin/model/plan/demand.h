@@ -33,6 +33,11 @@ struct Demand {
   bool spills_recurrence = false;
 };
 
+// What the predicate of STEP may differ with. One that has waited in a buffer differs with each of
+// its axes, for all that the generated code knows.
+DimSet predicate_dims(const Context &context, const Layout &layout, const Storage &storage,
+                      StepId step);
+
 // PASSED are the gates that have been tested around the block.
 Demand demand_of(const Context &context, const Layout &layout, const Storage &storage, NodeId block,
                  const std::vector<ActiveGroup> &groups, const std::vector<StatementId> &passed);

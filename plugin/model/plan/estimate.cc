@@ -72,6 +72,10 @@ private:
     if (gate == none || std::count(passed_.begin(), passed_.end(), gate) ||
         (context_.varies(gate) & (~around.open | around.jammed)))
       return none;
+    for (const StepId step : layout_.steps(loop))
+      if (context_.nest().statements[layout_.step(step).statement].predicate == gate &&
+          (predicate_dims(context_, layout_, storage_, step) & ~around.open))
+        return none;
     return gate;
   }
 
