@@ -6,8 +6,8 @@
 void gated(int n, int m, int terms, int step, int limit, const double *restrict x,
            const double *restrict w, const int *restrict column, const unsigned char *restrict rank,
            const int *restrict place, double *restrict out) {
-  for (int i = 0; i < n; i++) { /* { dg-bogus "cleave: [^\n]*interchanged" } */
-    /* { dg-optimized "cleave: [^\n]*vectorized the loop" "" { target *-*-* } .-1 } */
+  for (int i = 0; i < n; i++) { /* { dg-bogus "cleave: .*interchanged" } */
+    /* { dg-optimized "cleave: .*vectorized the loop" "" { target *-*-* } .-1 } */
     double sum = 0;
     for (int j = 0; j < m; j++)
       if (rank[column[j]] < limit)

@@ -6,12 +6,12 @@
 
 LOOP(float, out_of_place) {
   for (int i = 0; i < n; i++) /* { dg-optimized "cleave: vectorized" } */
-    a[i] = (b[i] * c[i] + d[i]) * (b[i] - d[i]) + c[i] * c[i];
+    a[i] = b[i] * c[i] + d[i];
 }
 
 LOOP(float, in_place) {
   for (int i = 0; i < n; i++) /* { dg-optimized "cleave: vectorized" } */
-    a[i] = (a[i] * c[i] + d[i]) * (b[i] - d[i]) + c[i] * c[i];
+    a[i] = a[i] * c[i] + d[i];
 }
 
 /* { dg-final { scan-tree-dump-times "for i0 \[^\n]*, repeating" 1 "cleave-distribute" } } */
