@@ -28,6 +28,9 @@ Nest view_of(const Nest &nest, const Layout &layout) {
     loop.parent = around == none ? none : origin_of(layout.node(around).dim);
     loop.lower = Affine::variable(loop.counter) - node.rows[0];
     loop.upper = Affine::variable(loop.counter) + node.rows[1];
+    // Its limits follow, and have moved with it. Any rows after those are of one part only.
+    const std::size_t limits = std::min(loop.limits.size(), node.rows.size() - 2);
+    loop.limits.assign(node.rows.begin() + 2, node.rows.begin() + 2 + static_cast<long>(limits));
   }
   std::vector<LoopId> carriers(nest.variables);
   for (const StepId id : layout.steps()) {
