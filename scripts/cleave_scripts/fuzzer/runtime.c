@@ -134,8 +134,11 @@ void touch_checked(int slot, double index) {
 
 long draw_length(int slot) {
   long *first = &trial.touched[slot].first, *end = &trial.touched[slot].end;
-  if (*end == 0 || draw(0, 99) >= trial.short_percent)
-    return *end + (one_in(2) ? 0 : draw(0, 9));
+  if (*end == 0 || draw(0, 99) >= trial.short_percent) {
+    /* Indices past the largest were not touched, so they must fail their check. */
+    long slack = one_in(2) ? 0 : draw(0, 9);
+    return *end + slack > LARGEST_INDEX ? *end : *end + slack;
+  }
   *end = one_in(2) ? *end - 1 : draw(0, *end - 1);
   if (*first > *end)
     *first = *end;
