@@ -5,7 +5,6 @@
 #include "emit/markers.h"
 #include "emit/resume.h"
 #include "gcc/blocks.h"
-#include "gcc/target.h"
 #include "gcc/uninitialized.h"
 
 namespace cleave {

@@ -125,11 +125,11 @@ double Weights::runs(class loop *loop) {
 
 double Weights::share(const class loop *loop) const {
   double most = 0;
-  for (const class loop *other :
-       deepest_level(loop) >= deep_levels
-           ? loops_on_paths_through(loop)
-           : std::vector<const class loop *>{loops_for_fn(cfun)->tree_root})
-    most = std::max(most, computing_[other->num]);
+  if (deepest_level(loop) < deep_levels)
+    most = computing_[0]; // The whole function's.
+  else
+    for (const class loop *other : loops_on_paths_through(loop))
+      most = std::max(most, computing_[other->num]);
   return most > 0 ? std::min(1.0, busiest_[loop->num] / most) : 1;
 }
 
