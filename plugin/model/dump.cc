@@ -60,7 +60,7 @@ std::string dump(const Nest &nest) {
            " <= " + text(nest, loop.upper);
     for (const Affine &limit : loop.limits)
       out += ", " + text(nest, limit) + " >= 0";
-    out += "\n";
+    out += (loop.gate == none ? "" : ", idle unless " + statement_name(loop.gate)) + "\n";
   }
   for (const StatementId id : nest.statement_ids()) {
     const Statement &statement = nest.statements[id];

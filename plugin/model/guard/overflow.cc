@@ -164,12 +164,13 @@ std::vector<Polynomial> table_ranges_in(const Nest &nest, const GuardTerm &term)
   return values;
 }
 
-bool has_input_from(const Nest &nest, const GuardTerm &term, Symbol::Origin origin) {
+std::set<Variable> inputs_from(const Nest &nest, const GuardTerm &term, Symbol::Origin origin) {
+  std::set<Variable> inputs;
   for (const Polynomial &value : values_in(term))
     for (const Variable variable : value.variables())
       if (nest.symbols[variable].origin == origin)
-        return true;
-  return false;
+        inputs.insert(variable);
+  return inputs;
 }
 
 // A term that loops over an array comes last: it costs most, and the original reads all of that
@@ -200,24 +201,19 @@ std::vector<Polynomial> quotients_in_statements(const Nest &nest) {
 } // namespace
 
 bool scans_values(const Nest &nest, const GuardTerm &term) {
-  return has_input_from(nest, term, Symbol::Origin::Scan);
+  return !inputs_from(nest, term, Symbol::Origin::Scan).empty();
 }
 
-bool scans_for(const Nest &nest, const GuardTerm &term, const Symbol &symbol) {
-  if (symbol.kind != Symbol::Kind::Element)
-    return false;
-  for (const Polynomial &value : values_in(term))
-    for (const Variable variable : value.variables())
-      if (nest.symbols[variable].origin == Symbol::Origin::Scan &&
-          std::count(symbol.operands.begin(), symbol.operands.end(),
-                     Polynomial::variable(variable)))
-        return true;
-  return false;
+std::set<Variable> scanned_extremes(const Nest &nest, const std::vector<GuardTerm> &terms) {
+  std::set<Variable> extremes;
+  for (const GuardTerm &term : terms)
+    extremes.merge(inputs_from(nest, term, Symbol::Origin::Scan));
+  return extremes;
 }
 
 bool needs_prefix(const Nest &nest, const GuardTerm &term) {
-  return has_input_from(nest, term, Symbol::Origin::Least) ||
-         has_input_from(nest, term, Symbol::Origin::Rehearsal);
+  return !inputs_from(nest, term, Symbol::Origin::Least).empty() ||
+         !inputs_from(nest, term, Symbol::Origin::Rehearsal).empty();
 }
 
 Result<std::vector<GuardTerm>> make_overflow_free(const Nest &nest,

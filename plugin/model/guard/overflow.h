@@ -6,6 +6,8 @@
 // original loop.
 #pragma once
 
+#include <set>
+
 #include "model/guard/assumptions.h"
 #include "model/result.h"
 
@@ -16,8 +18,8 @@ inline unsigned guard_value_bits(const Nest &nest) { return nest.arithmetic.bits
 
 // Whether TERM needs the extremes of an Element.
 bool scans_values(const Nest &nest, const GuardTerm &term);
-// Whether it does so for the extremes of SYMBOL.
-bool scans_for(const Nest &nest, const GuardTerm &term, const Symbol &symbol);
+// The extremes that any of TERMS needs.
+std::set<Variable> scanned_extremes(const Nest &nest, const std::vector<GuardTerm> &terms);
 
 // Whether it needs the length of a prefix, or another result of a rehearsal.
 bool needs_prefix(const Nest &nest, const GuardTerm &term);

@@ -10,6 +10,7 @@
 #include "model/schedule/print.h"
 #include "model/schedule/verify.h"
 #include "model/simplify/gates.h"
+#include "model/simplify/idle_loops.h"
 #include "model/simplify/overlap.h"
 #include "model/simplify/promote.h"
 #include "model/simplify/push_inward.h"
@@ -54,12 +55,14 @@ public:
       speculate_loads(nest_, lifted_.assumptions);
     lifted_.assumptions.publish();
     note_surveys();
-    note_scans();
+    const std::set<Variable> extremes = scanned_extremes(nest_, lifted_.assumptions.terms());
+    note_scans(extremes);
     if (MaybeRefusal refusal = admits_only_short_loops())
       return refusal;
 
     if (options_.reorder) {
       merge_stores(nest_, [&](TypeId type) { return new_select(lifted_, type); });
+      gate_idle_loops(nest_);
       push_factors_inward(nest_);
     }
     Dependences found = promote_accumulators(nest_, lifted_.solver);
@@ -80,8 +83,9 @@ public:
     if (lifted_.solver.reached())
       return Refusal{"past-limit", ""};
 
+    // GCC's own tests for overlap cannot bound a gather, as a scan does.
     if (MaybeRefusal refusal =
-            plan(dependences, reloaded || reshaped || lifted_.cursors || bounds_a_gather()))
+            plan(dependences, reloaded || reshaped || lifted_.cursors || !extremes.empty()))
       return refusal;
     show(nest_, decision_.layout());
 
@@ -128,20 +132,15 @@ private:
         table.is_surveyed |= term.first.object == table.rows || term.second.object == table.rows;
   }
 
-  void note_scans() {
-    const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
+  void note_scans(const std::set<Variable> &extremes) {
     for (const Symbol &symbol : nest_.symbols)
-      if (std::any_of(terms.begin(), terms.end(),
-                      [&](const GuardTerm &it) { return scans_for(nest_, it, symbol); }))
+      if (symbol.kind == Symbol::Kind::Element &&
+          std::any_of(extremes.begin(), extremes.end(), [&](Variable it) {
+            return std::count(symbol.operands.begin(), symbol.operands.end(),
+                              Polynomial::variable(it));
+          }))
         for (const LoopId loop : nest_.loop_ids())
           nest_.loops[loop].scans += (symbol.varies & only(loop)) != 0;
-  }
-
-  // GCC's own tests for overlap cannot.
-  bool bounds_a_gather() const {
-    const std::vector<GuardTerm> &terms = lifted_.assumptions.terms();
-    return std::any_of(terms.begin(), terms.end(),
-                       [&](const GuardTerm &it) { return scans_values(nest_, it); });
   }
 
   unsigned overlap_checks() const {

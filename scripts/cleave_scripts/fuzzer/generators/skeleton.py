@@ -75,6 +75,9 @@ class Skeleton:
 
     def assemble(self, body: list[Node]) -> list[Node]:
         rng = self.rng
+        if self.nested and chance(rng, 0.1):
+            idle = rng.choice(["{k} & 2", f"{self.row} < {{k}}", f"{self.row} & 1 || {{k}} == 1"])
+            body = [If(Value(idle.format(k=self.k()), "int"), body, [], on_counters=True)]
         nest = self.inner_loop(body)
         nest = [*self.before_row, *nest, *self.after_row]
         if chance(rng, 0.3 if self.nested else 0.05):
