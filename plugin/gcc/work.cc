@@ -160,6 +160,8 @@ Machine current_machine() {
     };
     machine.vector_load = ratio(unaligned_load, scalar_load);
     machine.vector_store = ratio(unaligned_store, scalar_store);
+    machine.masks_are_vectors =
+        GET_MODE_CLASS(TYPE_MODE(truth_type_for(vector))) == MODE_VECTOR_INT;
   }
   count_registers(machine, vector ? TYPE_MODE(vector) : TYPE_MODE(float_type_node));
   machine.line_bytes = std::max(16, param_l1_cache_line_size);
@@ -185,6 +187,7 @@ Work work_of(tree_code code, tree type, tree operand) {
   work.lane_factor = work.gcc_factor = vector_instructions(code, type, operand);
   work.latency = operation_cycles(PLUS, FLOAT_TYPE_P(operand) ? operand : type);
   work.reduction = reduction_class(code, type);
+  work.is_float_sum = (code == PLUS_EXPR || code == MINUS_EXPR) && !work.reduction;
   work.vectorizable = imagines_vectors() || has_vector_operation(code, type, operand, false, false);
   work.in_lanes =
       has_lane_operation(code, type, code == COND_EXPR ? boolean_type_node : operand, false);

@@ -8,6 +8,7 @@ struct Machine {
   unsigned lane_bytes = 0;   // Of the vectors that cleave emits itself; 0 if it emits none.
   // The vectors of a wide value take its lanes in turn, so none holds neighbours in memory.
   bool interleaves_lanes = false;
+  bool masks_are_vectors = false; // As in AVX2; it has no registers of their own for them.
   unsigned word_bytes = 8;
   bool is_small = false;           // A microcontroller: no cache, small sizes, and code is dear.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.

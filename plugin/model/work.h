@@ -18,6 +18,7 @@ struct Work {
   unsigned reduction = 0;    // Nonzero, and equal, for operations that may be regrouped together.
   bool is_truth = false;     // The value is a condition, which a vector holds as a mask.
   bool is_floating = false;  // The value is held in a floating-point register.
+  bool is_float_sum = false; // An addition or subtraction that may not be regrouped.
   bool contractible = false; // A product that GCC may fuse with an addition.
 
   bool in_lanes = false; // Cleave can emit its vector form.
@@ -28,6 +29,8 @@ struct Work {
   // A test that may trap, and so is not maskable. As the branch that it is in the original, GCC
   // would evaluate it for every lane.
   bool was_branch = false;
+  // Only in the nest that stands for stock GCC: its vectorizer adds lane after lane to this sum.
+  bool adds_lanes_in_turn = false;
 };
 
 } // namespace cleave

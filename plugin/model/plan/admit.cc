@@ -115,19 +115,23 @@ double guard_loop_cycles(const Context &context, const Sizes &sizes) {
 }
 
 double Admission::speed_up(Sizes sizes) const {
-  const Nest &nest = context_.nest();
   sizes.is_adverse = true;
   const double entry =
-      nest.loops.size() > 1 ? tuning::entry_cycles * plan_.estimate->instructions() : 0;
+      (context_.nest().loops.size() > 1 ? tuning::entry_cycles : tuning::entry_cycles_alone) *
+      plan_.estimate->instructions();
   return stock_factor_ * stock_.estimate->cycles(sizes) /
          (plan_.estimate->cycles(sizes) + guard_cycles_ + entry +
           guard_loop_cycles(context_, sizes));
 }
 
-// The guard tests the longest run of a loop, and the average run of a triangle is half that.
+// The guard tests the longest run of a loop, and the average run of a triangle is half that. Loops
+// with the same bounds are equally short.
 void Admission::set_trips(Sizes &sizes, LoopId loop, unsigned trips) const {
   const Nest &nest = context_.nest();
-  sizes.trips[loop] = is_triangular(nest, nest.loops[loop]) ? (trips + 1) / 2.0 : trips;
+  const Loop &own = nest.loops[loop];
+  for (const LoopId id : nest.loop_ids())
+    if (nest.loops[id].upper - nest.loops[id].lower == own.upper - own.lower)
+      sizes.trips[id] = is_triangular(nest, own) ? (trips + 1) / 2.0 : trips;
 }
 
 unsigned Admission::fewest_alone(LoopId loop, Sizes sizes) const {

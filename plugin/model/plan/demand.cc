@@ -241,6 +241,10 @@ private:
           ports.arithmetic += vectors;
     const bool is_wide =
         (by_gcc() ? machine_.vector_bytes : machine_.lane_bytes) > tuning::divider_bytes;
+    if (work.adds_lanes_in_turn) {
+      ports.arithmetic = lanes();
+      ports.shuffles = lanes() - vectors;
+    }
     ports.busy = work.busy * std::min(lanes(), vectors * (is_wide ? tuning::wide_division
                                                                   : tuning::vector_division));
     return ports;
@@ -309,6 +313,9 @@ private:
       ports.stores = vectors * (is_masked ? tuning::masked_store_slots : machine_.vector_store);
     else
       ports.loads = vectors * machine_.vector_load;
+    // A store whose mask is empty is skipped. Where lanes disagree, the original mispredicts.
+    if (it.writes() && is_masked && machine_.masks_are_vectors)
+      ports.microcode = vectors * tuning::masked_store_stall * context_.share(id);
     if (stride != size)
       ports.shuffles = vectors * static_cast<double>(std::abs(stride)) / static_cast<double>(size);
     return ports;
@@ -439,6 +446,7 @@ void Ports::add(const Ports &other, double times) {
   loads += times * other.loads;
   stores += times * other.stores;
   busy += times * other.busy;
+  microcode += times * other.microcode;
 }
 
 double Ports::cycles(const Machine &machine) const {
@@ -451,7 +459,7 @@ double Ports::cycles(const Machine &machine) const {
       std::max({issue, port(arithmetic + shuffles, tuning::arithmetic_share),
                 port(shuffles, tuning::shuffle_share), port(loads, tuning::load_share),
                 port(stores, tuning::store_share), busy});
-  return (1 - tuning::contention) * limit + tuning::contention * issue;
+  return (1 - tuning::contention) * limit + tuning::contention * issue + microcode;
 }
 
 DimSet predicate_dims(const Context &context, const Layout &layout, const Storage &storage,

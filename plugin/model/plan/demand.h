@@ -9,7 +9,8 @@ namespace cleave {
 // Instructions, by the ports that they need.
 struct Ports {
   double arithmetic = 0, shuffles = 0, loads = 0, stores = 0;
-  double busy = 0; // Cycles in a unit that is not pipelined.
+  double busy = 0;      // Cycles in a unit that is not pipelined.
+  double microcode = 0; // Cycles in which nothing else starts.
 
   double instructions() const { return arithmetic + shuffles + loads + stores; }
   void add(const Ports &other, double times);

@@ -235,16 +235,17 @@ private:
   double pace(const Version &version, double count) const {
     Ports ports = version.demand.always;
     ports.add(version.demand.sometimes, sizes_.is_rare ? tuning::rare_density : 1);
-    const double throughput = std::max(ports.cycles(machine_), 1.0) + version.demand.stalls;
+    double throughput = std::max(ports.cycles(machine_), 1.0) + version.demand.stalls;
     const Grouping &grouping = layout_.node(version.node).grouping;
     const bool is_vector = version.width > 1 && grouping.mode != Mode::Unrolled;
     if (is_vector) {
       // A vector load that straddles a fresh store waits until that store has reached the cache.
       const bool straddles =
           version.recurrence.nearest_reload.value_or(version.width) < version.width;
-      return throughput + (straddles ? 3 * machine_.store_to_load : 0);
+      throughput += straddles ? 3 * machine_.store_to_load : 0;
     }
-    double chain = version.recurrence.cycles * version.width;
+    double chain =
+        (is_vector ? version.recurrence.lane_cycles : version.recurrence.cycles) * version.width;
     if (chain > 0 && version.demand.spills_recurrence)
       chain += machine_.store_to_load;
     if (machine_.is_small)

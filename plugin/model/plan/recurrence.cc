@@ -33,6 +33,10 @@ Recurrence recurrence_of(const Context &context, const Layout &layout, const Sto
   };
 
   Recurrence found;
+  for (const StepId step : layout.steps(loop))
+    if (const Work &work = nest.statements[layout.step(step).statement].work;
+        work.adds_lanes_in_turn)
+      found.lane_cycles = work.latency;
   std::vector<Handover> handovers;
   for (const Dependence *it : carried_by(context, layout, loop)) {
     const bool stays = context.stride(it->source, dim) == 0 && context.stride(it->sink, dim) == 0;

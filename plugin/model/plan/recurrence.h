@@ -7,7 +7,8 @@
 namespace cleave {
 
 struct Recurrence {
-  double cycles = 0; // From one iteration to the next, with no limit but latency.
+  double cycles = 0;      // From one iteration to the next, with no limit but latency.
+  double lane_cycles = 0; // Of those, what each lane of a vector loop still takes.
   // The least distance, in iterations, at which a load reads what a store of the loop wrote.
   std::optional<long> nearest_reload;
 };

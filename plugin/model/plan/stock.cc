@@ -84,7 +84,8 @@ double gcc_overlap_checks(const Context &context, unsigned overlap_checks) {
 }
 
 // The nest as GCC's vectorizer gets it: a loop whose exit test comes before its work has been
-// turned round, and a test that was a branch is evaluated for every lane.
+// turned round, a test that was a branch is evaluated for every lane, and a floating sum takes the
+// lanes in turn.
 std::optional<Nest> as_gcc_prepares_it(const Nest &nest) {
   const auto follows_exit = [&](const Statement &it) {
     return it.predicate != none && it.loop != none && it.predicate == nest.loops[it.loop].continues;
@@ -93,12 +94,16 @@ std::optional<Nest> as_gcc_prepares_it(const Nest &nest) {
   const auto working = std::count_if(nest.statements.begin(), nest.statements.end(),
                                      [](const Statement &it) { return it.work.slots > 0; });
   const bool turns = 2 * turned > working;
-  if (!turns && std::none_of(nest.statements.begin(), nest.statements.end(),
-                             [](const Statement &it) { return it.work.was_branch; }))
+  const IdRange<StatementId> all = nest.statement_ids();
+  if (!turns && std::none_of(all.begin(), all.end(), [&](StatementId id) {
+        return nest.statements[id].work.was_branch || is_sum_in_order(nest, id);
+      }))
     return std::nullopt;
   Nest prepared = nest;
-  for (Statement &it : prepared.statements) {
+  for (const StatementId id : all) {
+    Statement &it = prepared.statements[id];
     it.work.maskable |= it.work.was_branch;
+    it.work.adds_lanes_in_turn = is_sum_in_order(nest, id);
     if (turns && follows_exit(it))
       it.predicate = none;
   }

@@ -104,7 +104,9 @@ constexpr double overlap_slots = 2;      // To place one copy of a group that ov
 // What dividing a vector takes beside a scalar, up to the divider's width and beyond it.
 constexpr unsigned divider_bytes = 16;
 constexpr double vector_division = 1.15, wide_division = 1.5;
-constexpr double masked_store_slots = 5;
+// With a vector for its mask, a store is microcode on AMD's cores, and holds up all else for that
+// many cycles.
+constexpr double masked_store_slots = 5, masked_store_stall = 8;
 constexpr double address_slots = 3; // To compute where a row starts.
 constexpr double set_up_slots = 8;  // Instructions around each loop.
 // Cycles to enter and leave a loop, with a share of a mispredicted exit; and what GCC's tests for
@@ -114,8 +116,9 @@ constexpr double predicted_share = 0.3; // Of those, where every exit is predict
 // Cycles of a guard, and of each of its tests for overlap, where four instructions start in a
 // cycle.
 constexpr double guard_cycles = 4, overlap_check_cycles = 2, guard_issue_width = 4;
-// What a version of a nest spends once, on invariants and spills, for each of its instructions.
-constexpr double entry_cycles = 0.25;
+// What a version of a nest, or of a single loop, spends once on invariants and spills, for each of
+// its instructions.
+constexpr double entry_cycles = 0.25, entry_cycles_alone = 0.15;
 constexpr double rehearsed_cycles = 0.4;  // For each statement that a guard runs ahead of a loop.
 constexpr double surveyed_row_cycles = 5; // For each pointer to a row that a guard reads.
 // For the extremes of an array of indices: to start and finish, and for each vector of them.

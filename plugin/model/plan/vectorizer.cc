@@ -32,10 +32,13 @@ bool blocks(const Context &context, const Layout &layout, NodeId loop, const Dep
   const Nest &nest = context.nest();
   const DimId dim = layout.node(loop).dim;
   const bool has_copies = layout.site(loop).jammed != 0;
-  if (!dependence.through_memory())
-    return dependence.source != dependence.sink &&
-           !is_reduction(nest, nest.statements[dependence.source].writes() ? dependence.source
-                                                                           : dependence.sink);
+  if (!dependence.through_memory()) {
+    const StatementId update =
+        nest.statements[dependence.source].writes() ? dependence.source : dependence.sink;
+    const std::vector<StatementId> &values = nest.statements[update].operands;
+    return dependence.source != dependence.sink && !is_reduction(nest, update) &&
+           (values.empty() || !nest.statements[values[0]].work.adds_lanes_in_turn);
+  }
   const long lanes = context.machine().vector_bytes / nest.statements[dependence.sink].work.bytes;
   const std::optional<long> distance = context.distance(dependence, dim);
   if (distance.value_or(0) >= lanes)
@@ -99,6 +102,19 @@ bool is_reduction(const Nest &nest, StatementId update) {
       return false;
     operation = next;
   }
+}
+
+bool is_sum_in_order(const Nest &nest, StatementId id) {
+  const Statement &sum = nest.statements[id];
+  if (!sum.work.is_float_sum || sum.predicate != none)
+    return false;
+  const std::vector<StatementId> users = users_of(nest, id);
+  if (users.size() != 1 || nest.statements[users[0]].kind != Statement::Kind::Update)
+    return false;
+  return std::any_of(sum.operands.begin(), sum.operands.end(), [&](StatementId operand) {
+    return nest.statements[operand].variable == nest.statements[users[0]].variable &&
+           users_of(nest, operand).size() == 1;
+  });
 }
 
 std::optional<Obstacle> vectorizer_obstacle(const Context &context, const Layout &layout,

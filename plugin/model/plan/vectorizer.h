@@ -23,6 +23,10 @@ bool has_vector_form(const Context &context, StatementId statement, DimId dim);
 // sum or a maximum does.
 bool is_reduction(const Nest &nest, StatementId update);
 
+// Whether statement ID is the one addition of a floating sum that may not be regrouped. GCC
+// vectorizes the rest of its loop, and adds the lanes in their order.
+bool is_sum_in_order(const Nest &nest, StatementId id);
+
 // The dependences that the For LOOP carries between its own steps, within one copy of each group.
 std::vector<const Dependence *> carried_by(const Context &context, const Layout &layout,
                                            NodeId loop);
