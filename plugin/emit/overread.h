@@ -1,4 +1,4 @@
-// Keeps new loops away from a fault of GCC's vectorizer; see vectorizer_overreads_backwards.
+// Keeps new loops away from two faults of GCC's vectorizer; see vectorizer_overreads_backwards.
 //
 // The original loop may have been safe only because it could not be vectorized. The new loops are
 // examined as GIMPLE, since GCC may know the stride of an access that the model takes as opaque.

@@ -87,6 +87,9 @@ constexpr bool cheapest_vectorizer_takes_remainders = GCCPLUGIN_VERSION_MAJOR >=
 // From GCC 15, the vectorizer reads past the end of an array in a loop that walks down it with
 // gaps, as in `for (i = n; i > 0; i -= 4) a[i] = b[i] ^ b[i - 1];`.
 constexpr bool vectorizer_overreads_backwards = GCCPLUGIN_VERSION_MAJOR >= 15;
+// Before that it does so on the way up, where it takes more statements side by side than a group of
+// loads has elements, as in four sums of `b[2 * i]`: see get_group_load_store_type.
+constexpr bool vectorizer_overreads_forwards = GCCPLUGIN_VERSION_MAJOR < 15;
 
 // From GCC 13 the last argument of IFN_UBSAN_BOUNDS is the first index that is out of bounds, not
 // the last that is within them.
