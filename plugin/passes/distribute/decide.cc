@@ -110,7 +110,9 @@ private:
       decision_.assumes_unit_strides = assume_unit_strides(nest_, lifted_.assumptions);
     if (variant_.borders)
       decision_.borders = separate_borders(nest_, lifted_.assumptions);
-    return decision_.assumes_unit_strides || (decision_.borders.any() && !gcc_splits);
+    // At -O3 it makes its own version for a stride of 1.
+    return (decision_.assumes_unit_strides && !flag_version_loops_for_strides) ||
+           (decision_.borders.any() && !gcc_splits);
   }
 
   // What had to be assumed, as that two streams in one array never meet, may hold only where a loop

@@ -104,6 +104,9 @@ Versions decide_versions(class loop *root, const Weights &weights, SolverLimit::
     if (!made.refusal) {
       made.unit_stride = std::move(made.general);
       options.may_copy = false;
+    } else if (flag_version_loops_for_strides && made.general->dependences && !forced()) {
+      // A version for any stride would take the calls for which GCC's own is the fastest.
+      return made;
     }
     attempt({false, true});
   }
