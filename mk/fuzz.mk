@@ -37,9 +37,9 @@ fuzz-campaign: $(PLUGIN)
 	  $(addprefix --generator ,mixed_types punned restricted guarded_invariant conditionally_set \
 	  small_array) $(FUZZFLAGS)
 	@$(FUZZ) --seed 30001 --batches 100 --functions 50 --keep-going \
-	  --require prefix ring borders-split unit-stride cursor expanded opaque \
+	  --require prefix ring borders-split unit-stride cursor expanded opaque prefetched \
 	  $(addprefix --generator ,border stream row_table blocks square scratch opaque gather cursor \
-	    library_call) $(FUZZFLAGS)
+	    library_call dense_rows) $(FUZZFLAGS)
 
 EDITS := distributed interchanged vectorized jammed tiled fused skewed split sized \
   triangle-cut packed

@@ -1,6 +1,7 @@
 #include "emit/loops.h"
 
 #include "emit/markers.h"
+#include "emit/prefetches.h"
 #include "model/schedule/form.h"
 #include "model/schedule/pack.h"
 
@@ -240,12 +241,14 @@ void Loops::emit_grouped(NodeId id, const Span &span) {
 
 void Loops::emit_serial(NodeId id, const Span &span) {
   const Node &node = layout_.node(id);
-  class loop *loop =
-      iterate(id, span.count, trips_.expected(layout_, id, 1),
-              most_iterations(emitter_.nest, layout_, id), [&](Builder::Loop &made) {
-                position_.in_loop(&made, node.dim, span.first, 1, [&] { emit_children(id); });
-                return size_one_node;
-              });
+  class loop *loop = iterate(id, span.count, trips_.expected(layout_, id, 1),
+                             most_iterations(emitter_.nest, layout_, id), [&](Builder::Loop &made) {
+                               position_.in_loop(&made, node.dim, span.first, 1, [&] {
+                                 emit_prefetches(emitter_, id);
+                                 emit_children(id);
+                               });
+                               return size_one_node;
+                             });
   if (node.grouping.mode != Mode::Delegated)
     return;
   if (emitter_.facts.independent.count(id))
@@ -286,6 +289,7 @@ Loops::Span Loops::emit_whole_groups(NodeId id, const Span &span, unsigned copie
   iterate(id, builder_.convert(ssizetype, groups), trips_.expected(layout_, id, width), most,
           [&](Builder::Loop &made) {
             position_.in_loop(&made, node.dim, span.first, width, [&] {
+              emit_prefetches(emitter_, id);
               position_.in_group(
                   {node.dim, node.grouping.mode == Mode::Lanes, node.grouping.lanes, 0, copies},
                   [&] { emit_children(id); });

@@ -164,6 +164,8 @@ Machine current_machine() {
         GET_MODE_CLASS(TYPE_MODE(truth_type_for(vector))) == MODE_VECTOR_INT;
   }
   count_registers(machine, vector ? TYPE_MODE(vector) : TYPE_MODE(float_type_node));
+  machine.prefetches =
+      !machine.is_small && targetm.have_prefetch() && builtin_decl_explicit_p(BUILT_IN_PREFETCH);
   machine.line_bytes = std::max(16, param_l1_cache_line_size);
   machine.level1_bytes = param_l1_cache_size * 1024UL;
   machine.level2_bytes = param_l2_cache_size * 1024UL;

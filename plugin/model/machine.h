@@ -11,6 +11,7 @@ struct Machine {
   bool masks_are_vectors = false; // As in AVX2; it has no registers of their own for them.
   unsigned word_bytes = 8;
   bool is_small = false;           // A microcontroller: no cache, small sizes, and code is dear.
+  bool prefetches = false;         // It has a cache, and an instruction that fills it.
   bool stock_vectorizes = false;   // GCC would vectorize a loop of unknown length by itself.
   unsigned most_alias_checks = 10; // That GCC would test before doing so.
   // Failing that, it would where no test for overlap is needed and, unless the second of these is

@@ -63,7 +63,7 @@ class FuzzTest(unittest.TestCase):
         for names in [
             [*aliasing, "guarded_invariant", "conditionally_set", "small_array"],
             ["lanes"],
-            ["border", "row_table", "gather", "cursor", "library_call"],
+            ["border", "row_table", "gather", "cursor", "library_call", "dense_rows"],
         ]:
             chosen = (f"--generator={name}" for name in names)
             status, output = self.fuzz("--sanitize", "--functions", "40", *chosen)

@@ -16,6 +16,7 @@ CHANCES = {
     "-fwrapv": 0.1,
     "-fno-strict-aliasing": 0.1,
     "-fno-tree-vectorize": 0.2,
+    "--param=l2-cache-size=1": 0.1,  # So that small arrays take the paths for large ones.
     "-fchecking=2": 0.15,
     "-fcompare-debug": 0.02,
 }
