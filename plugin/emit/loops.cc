@@ -45,9 +45,6 @@ void Loops::emit(NodeId id) {
   case Node::Kind::Strip:
     return steps_.under_gate(id, [&] { emit_strip(id); });
   case Node::Kind::For:
-    // Within a strip it may have values to leave in a buffer, whatever the gate says.
-    if (layout_.site(id).stripped & only(node.dim))
-      return slots_.in_registers(id, [&] { emit_for(id); });
     return steps_.under_gate(id, [&] { slots_.in_registers(id, [&] { emit_for(id); }); });
   }
 }

@@ -1,6 +1,7 @@
 #include "emit/steps.h"
 
 #include "emit/scalar_copy.h"
+#include "model/schedule/gate.h"
 
 namespace cleave {
 
@@ -262,27 +263,10 @@ Value Steps::emit_call(StepId step, const std::vector<Value> &operands, const Va
 }
 
 void Steps::under_gate(NodeId loop, const Builder::Code &body) {
-  const Layout &layout = emitter_.layout;
-  const LoopId origin = origin_of(layout.node(loop).dim);
-  const StatementId gate = emitter_.nest.loops[origin].gate;
+  const StepId gated = gated_step(emitter_.nest, emitter_.layout, emitter_.storage, loop);
+  const StatementId gate = gated == none ? none : emitter_.statement(gated).predicate;
   if (gate == none || known_true_.count(gate))
     return body();
-  StepId gated = none;
-  for (const StepId id : layout.steps(loop)) {
-    // A loop that was fused with this one is not behind its gate.
-    if (!(emitter_.nest.chain_set(emitter_.statement(id).loop) & only(origin)))
-      return body();
-    gated = emitter_.statement(id).predicate == gate ? id : gated;
-  }
-  if (gated == none)
-    return body();
-  const Storage::Link &link =
-      emitter_.storage.input(gated, emitter_.statement(gated).operands.size());
-  if (link.producer != none &&
-      (link.producer >= layout.site(loop).first_step || link.slot == none ||
-       (emitter_.storage.slots()[link.slot].dims & ~layout.site(layout.site(loop).parent).open)))
-    return body();
-
   tree condition = shared_predicate(gated, true);
   slots_.flush();
   if (!condition)

@@ -8,6 +8,7 @@
 #include "model/plan/traffic.h"
 #include "model/plan/tuning.h"
 #include "model/schedule/form.h"
+#include "model/schedule/gate.h"
 
 namespace cleave {
 namespace {
@@ -64,19 +65,14 @@ private:
 
   // The gate of LOOP, if one test ahead of it can serve all copies; or none.
   StatementId gate_of(NodeId loop) const {
-    const Node &node = layout_.node(loop);
-    if (!node.is_loop())
+    const StepId gated = gated_step(context_.nest(), layout_, storage_, loop);
+    if (gated == none)
       return none;
-    const StatementId gate = context_.nest().loops[origin_of(node.dim)].gate;
+    const StatementId gate = context_.nest().statements[layout_.step(gated).statement].predicate;
     const Layout::Site &around = layout_.site(layout_.site(loop).parent);
-    if (gate == none || std::count(passed_.begin(), passed_.end(), gate) ||
-        (context_.varies(gate) & (~around.open | around.jammed)))
-      return none;
-    for (const StepId step : layout_.steps(loop))
-      if (context_.nest().statements[layout_.step(step).statement].predicate == gate &&
-          (predicate_dims(context_, layout_, storage_, step) & ~around.open))
-        return none;
-    return gate;
+    const bool differs = (context_.varies(gate) & around.jammed) ||
+                         (predicate_dims(context_, layout_, storage_, gated) & ~around.open);
+    return differs || std::count(passed_.begin(), passed_.end(), gate) ? none : gate;
   }
 
   void add_versions(std::vector<Version> &versions, NodeId id, double copies) {
