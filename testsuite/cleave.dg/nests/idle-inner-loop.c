@@ -38,4 +38,5 @@ NEST_RESTRICT(unsigned, busy) {
   }
 }
 
-/* { dg-final { scan-tree-dump-times "idle unless" 2 "cleave-distribute" } } */
+/* For a Cortex-M4, the inner loop of idle_store cannot be counted, and so has no model. */
+/* { dg-final { scan-tree-dump-times "idle unless" 2 "cleave-distribute" { target lp64 } } } */
