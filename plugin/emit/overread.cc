@@ -2,6 +2,7 @@
 
 #include "emit/overread.h"
 
+#include "gcc/blocks.h"
 #include "gcc/integers.h"
 
 namespace cleave {
@@ -40,25 +41,23 @@ long chain_length(gphi *phi, const class loop *loop) {
 // Adds to WIDTHS the statements that GCC may take side by side from the reductions of LOOP.
 void add_reduction_widths(class loop *loop, std::vector<Integer> &widths) {
   long reductions = 0;
-  for (gphi_iterator it = gsi_start_phis(loop->header); !gsi_end_p(it); gsi_next(&it)) {
-    tree name = gimple_phi_result(it.phi());
+  for (gphi *phi : value_phis(loop->header)) {
     affine_iv counter;
-    if (virtual_operand_p(name) || simple_iv(loop, loop, name, &counter, true))
+    if (simple_iv(loop, loop, gimple_phi_result(phi), &counter, true))
       continue;
     // Later passes may merge some, so any number up to theirs is possible.
     widths.emplace_back(++reductions);
-    widths.emplace_back(std::max(1L, chain_length(it.phi(), loop)));
+    widths.emplace_back(std::max(1L, chain_length(phi, loop)));
   }
 }
 
 bool may_be_overread(class loop *loop) {
   std::vector<Stride> loads;
   std::vector<Integer> widths;
-  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(loop), free);
-  for (unsigned i = 0; i < loop->num_nodes; i++)
-    for (auto it = gsi_start_nondebug_bb(body[i]); !gsi_end_p(it); gsi_next_nondebug(&it)) {
+  for (basic_block block : blocks_of(loop))
+    for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it)) {
       const gimple *stmt = gsi_stmt(it);
-      if (!gimple_assign_single_p(stmt) || body[i]->loop_father != loop)
+      if (!gimple_assign_single_p(stmt) || block->loop_father != loop)
         continue;
       if (gimple_assign_load_p(stmt)) {
         if (const std::optional<Stride> stride = stride_of(gimple_assign_rhs1(stmt), stmt, loop))

@@ -1,4 +1,4 @@
-// The ends of GIMPLE blocks.
+// GIMPLE blocks: their ends, and those of a loop.
 #pragma once
 
 #include "gcc/gcc.h"
@@ -20,6 +20,12 @@ inline std::vector<gphi *> value_phis(basic_block block) {
     if (!virtual_operand_p(gimple_phi_result(it.phi())))
       phis.push_back(it.phi());
   return phis;
+}
+
+// Those of its inner loops too.
+inline std::vector<basic_block> blocks_of(const class loop *loop) {
+  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(loop), free);
+  return {body.get(), body.get() + loop->num_nodes};
 }
 
 constexpr unsigned longest_forwarding = 3;

@@ -76,6 +76,9 @@ struct Loop {
   unsigned long most_trips = 0; // GCC's certain bound; 0 if it has none.
   unsigned scans = 0;           // Arrays whose extremes the guard finds, with as many iterations.
   int line = 0;
+
+  // From `lower` to `upper`, whatever the limits say; not positive if that range is empty.
+  Affine trips() const { return upper - lower + Affine(1); }
 };
 
 struct Access {

@@ -2,6 +2,7 @@
 
 #include "analysis/lift/alias.h"
 #include "analysis/lift/effects.h"
+#include "gcc/blocks.h"
 #include "gcc/options.h"
 #include "gcc/remarks.h"
 #include "gcc/target.h"
@@ -195,8 +196,8 @@ bool has_irregular_edge(basic_block block) {
 }
 
 void add_body(std::vector<basic_block> &blocks, const class loop *loop) {
-  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(loop), free);
-  blocks.insert(blocks.end(), body.get(), body.get() + loop->num_nodes);
+  const std::vector<basic_block> body = blocks_of(loop);
+  blocks.insert(blocks.end(), body.begin(), body.end());
 }
 
 } // namespace

@@ -45,7 +45,7 @@ Volume volume_over(const Nest &nest, const std::vector<LoopId> &loops, unsigned 
   Volume made;
   made.limit = limit;
   for (const LoopId loop : loops)
-    made.factors.push_back(nest.loops[loop].upper - nest.loops[loop].lower + Affine(1));
+    made.factors.push_back(nest.loops[loop].trips());
   return made;
 }
 
@@ -130,7 +130,7 @@ void Admission::set_trips(Sizes &sizes, LoopId loop, unsigned trips) const {
   const Nest &nest = context_.nest();
   const Loop &own = nest.loops[loop];
   for (const LoopId id : nest.loop_ids())
-    if (nest.loops[id].upper - nest.loops[id].lower == own.upper - own.lower)
+    if (nest.loops[id].trips() == own.trips())
       sizes.trips[id] = is_triangular(nest, own) ? (trips + 1) / 2.0 : trips;
 }
 

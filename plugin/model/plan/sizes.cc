@@ -15,7 +15,7 @@ double expected_trips(const Nest &nest, const Loop &loop, const std::vector<doub
     return std::max(*constant, 1.0);
   if (loop.measured_trips > 0)
     return std::max(loop.measured_trips, 1.0);
-  const Affine span = loop.upper - loop.lower + Affine(1);
+  const Affine span = loop.trips();
   double trips = span.constant().to_double();
   bool is_sized_at_run_time = false;
   for (const auto &[variable, coefficient] : span.terms())

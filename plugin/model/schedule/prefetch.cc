@@ -8,16 +8,12 @@ namespace {
 // Each row of more than a page is a stream that the hardware follows.
 constexpr long page_bytes = 4096;
 
-Polynomial trips_of(const Nest &nest, const Loop &loop) {
-  return nest.expand(loop.upper - loop.lower + Affine(1));
-}
-
 // Whether the rows that ACCESS takes in INNER follow each other without a gap, and no loop comes
 // back to them. Otherwise a prefetch would bring in bytes that are not wanted, or are there.
 bool streams_once(const Nest &nest, const Access &access, const Loop &inner) {
   const Polynomial pitch = access.offset.coefficient(nest.loops[inner.parent].counter);
   return access.affine() && access.offset.coefficient(inner.counter) == Polynomial(access.size) &&
-         pitch == trips_of(nest, inner) * Polynomial(access.size) && !nest.loops_in(pitch) &&
+         pitch == nest.expand(inner.trips()) * Polynomial(access.size) && !nest.loops_in(pitch) &&
          !(nest.chain_set(inner.parent) & ~nest.loops_in(access.offset));
 }
 
@@ -35,10 +31,10 @@ const Node *jammed_rows(const Nest &nest, const Layout &layout, NodeId loop) {
 // That the rows of INNER are short, and together too many for the cache, with elements of SIZE.
 std::vector<Polynomial> conditions_for(const Nest &nest, const Loop &inner, const Integer &size,
                                        const Machine &machine) {
-  const Polynomial row = trips_of(nest, inner) * Polynomial(size);
+  const Polynomial row = nest.expand(inner.trips()) * Polynomial(size);
   Polynomial whole = row;
   for (const LoopId id : nest.chain(inner.parent))
-    if (const Polynomial trips = trips_of(nest, nest.loops[id]); !nest.loops_in(trips))
+    if (const Polynomial trips = nest.expand(nest.loops[id].trips()); !nest.loops_in(trips))
       whole = whole * trips;
   return {Polynomial(page_bytes) - row,
           whole - Polynomial(static_cast<long>(machine.level2_bytes))};
@@ -72,9 +68,9 @@ Prefetches prefetches_in(const Nest &nest, const Layout &layout, NodeId loop,
       continue;
     widest = std::max(widest, access.size);
     // The group takes ROWS elements for each iteration, and so does this.
-    const Polynomial next =
-        access.offset + (trips_of(nest, inner) * Polynomial(rows) + done * Polynomial(rows - 1)) *
-                            Polynomial(access.size);
+    const Polynomial next = access.offset + (nest.expand(inner.trips()) * Polynomial(rows) +
+                                             done * Polynomial(rows - 1)) *
+                                                Polynomial(access.size);
     const long bytes = rows * node.grouping.width() * access.size.to_long();
     for (long ahead = 0; ahead < bytes; ahead += machine.line_bytes)
       found.lines.push_back({access.object, next + Polynomial(ahead)});

@@ -198,7 +198,7 @@ private:
     Polynomial product = 1;
     for (const LoopId id : nest_.chain(deepest)) {
       const Loop &loop = nest_.loops[id];
-      const Polynomial trips = nest_.expand(loop.upper - loop.lower + Affine(1));
+      const Polynomial trips = nest_.expand(loop.trips());
       product = product * assumptions_.greatest(trips, Where{loop.parent, 0, {}}).value_or(1);
     }
     return product;

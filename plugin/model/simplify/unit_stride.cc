@@ -50,7 +50,7 @@ bool has_finer_term(const Access &access, Variable input) {
 // `c * copies + r`, and some other access is contiguous in that outer loop.
 std::optional<Variable> count_of_copies(const Nest &nest, LoopId id) {
   const Loop &loop = nest.loops[id];
-  const Affine trips = loop.upper - loop.lower + Affine(1);
+  const Affine trips = loop.trips();
   if (loop.parent == none || trips.terms().size() != 1 ||
       trips != Affine::variable(trips.terms()[0].variable) ||
       std::none_of(nest.loops.begin(), nest.loops.end(),

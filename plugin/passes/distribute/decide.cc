@@ -264,7 +264,7 @@ private:
     if (!is_triangular(nest_, loop) || loop.is_part)
       return;
     Assumptions &assumptions = lifted_.assumptions;
-    const Polynomial trips = nest_.expand(loop.upper - loop.lower + Affine(1));
+    const Polynomial trips = nest_.expand(loop.trips());
     const Where around{loop.parent, 0, {}};
     const std::optional<Polynomial> least = assumptions.least(trips, around);
     const std::optional<Polynomial> most = assumptions.greatest(trips, around);
@@ -282,8 +282,8 @@ private:
         require_half_full(id);
       if (plan.fewest_trips[id] <= 1)
         continue;
-      const std::optional<Polynomial> longest = assumptions.greatest(
-          nest_.expand(loop.upper - loop.lower + Affine(1)), Where{loop.parent, 0, {}});
+      const std::optional<Polynomial> longest =
+          assumptions.greatest(nest_.expand(loop.trips()), Where{loop.parent, 0, {}});
       if (longest && !assumptions.require(*longest - Polynomial(plan.fewest_trips[id]), {}))
         return Refusal{"too-few-iterations",
                        "cost: it has fewer than " + counted(plan.fewest_trips[id], "iteration")};

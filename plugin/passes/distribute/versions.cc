@@ -1,5 +1,6 @@
 #include "passes/distribute/versions.h"
 
+#include "gcc/blocks.h"
 #include "gcc/options.h"
 #include "model/plan/tuning.h"
 #include "model/simplify/scratch.h"
@@ -56,8 +57,8 @@ unsigned group_for(const Decision &tried) {
 
 // Whether the root of REGION does enough beside its OPAQUE loops for a new version to gain.
 bool has_work_beside(const Region &region, const std::vector<OpaqueLoop> &opaque) {
-  const std::unique_ptr<basic_block[], decltype(&free)> body(get_loop_body(region.root), free);
-  return std::any_of(body.get(), body.get() + region.root->num_nodes, [&](basic_block block) {
+  const std::vector<basic_block> body = blocks_of(region.root);
+  return std::any_of(body.begin(), body.end(), [&](basic_block block) {
     if (std::any_of(opaque.begin(), opaque.end(),
                     [&](const auto &it) { return it.contains(block); }))
       return false;

@@ -3,6 +3,7 @@
 #include "analysis/lift/region.h"
 #include "analysis/operation.h"
 #include "emit/trips.h"
+#include "gcc/blocks.h"
 
 namespace cleave {
 namespace {
@@ -34,14 +35,12 @@ double chance_of(class loop *loop) {
 
 // A loop that prints or allocates is seldom where a program computes.
 bool calls_out(const class loop *loop) {
-  basic_block *blocks = get_loop_body(loop);
-  bool found = false;
-  for (unsigned i = 0; i < loop->num_nodes && !found; i++)
-    for (auto it = gsi_start_nondebug_bb(blocks[i]); !gsi_end_p(it); gsi_next_nondebug(&it))
-      found |= is_gimple_call(gsi_stmt(it)) && gimple_vdef(gsi_stmt(it)) &&
-               !gimple_call_internal_p(gsi_stmt(it));
-  free(blocks);
-  return found;
+  for (basic_block block : blocks_of(loop))
+    for (auto it = gsi_start_nondebug_bb(block); !gsi_end_p(it); gsi_next_nondebug(&it))
+      if (is_gimple_call(gsi_stmt(it)) && gimple_vdef(gsi_stmt(it)) &&
+          !gimple_call_internal_p(gsi_stmt(it)))
+        return true;
+  return false;
 }
 
 bool ends_on_data(class loop *loop) {
